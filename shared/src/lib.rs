@@ -2,7 +2,8 @@
 //!
 //! Everything here works on bytes and strings, with no file system, and gives the same bits
 //! natively and in WebAssembly. Data flows through the modules in this order:
-//! [`text`], [`features`] and [`vocabulary`], [`network`] (on [`kernels`]), [`model`].
+//! [`text`], [`features`] and [`vocabulary`], [`network`] (on [`kernels`]), [`model`], and for
+//! many questions at once, [`table`] and [`collection`].
 //!
 //! ```
 //! let model = shared::Model::from_bytes(shared::SHIPPED_MODEL)?;
@@ -11,10 +12,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod collection;
 pub mod features;
 pub mod kernels;
 pub mod model;
 pub mod network;
+mod parallel;
 pub mod table;
 pub mod text;
 pub mod vocabulary;

@@ -1,4 +1,4 @@
-//! What a visitor tries first. The pairs in `fixtures/behaviour.csv` are model-labelled, and are
+//! What a visitor tries first. The pairs in `model/behaviour.csv` are model-labelled, and are
 //! never trained on. Run with `--nocapture` for each kind's pass rate.
 
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use shared::{Model, SHIPPED_MODEL, Verdict};
 type Case = (String, String, String, u8);
 
 fn cases() -> Vec<Case> {
-    let file = csv::Reader::from_reader(include_str!("fixtures/behaviour.csv").as_bytes());
+    let file = csv::Reader::from_reader(include_str!("../model/behaviour.csv").as_bytes());
     let mut cases: Vec<Case> = file.into_deserialize().collect::<Result<_, _>>().unwrap();
     let questions: Vec<String> = cases.iter().map(|case| case.1.clone()).collect();
     for (index, question) in questions.iter().enumerate() {

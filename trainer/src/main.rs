@@ -1,5 +1,8 @@
 //! `asked-before`: trains models, and runs them on files.
 
+#[macro_use]
+mod messages;
+
 mod commands;
 mod device;
 mod files;
@@ -46,6 +49,12 @@ enum Command {
     Eval(commands::Eval),
     /// Write every pair in a file with its 15 features
     Features(commands::Features),
+    /// Find where each query was asked before, in a collection of questions
+    Search(commands::Search),
+    /// Write every row of a collection with its group of duplicates
+    Dedupe(commands::Dedupe),
+    /// Encode a collection once, into a file that a site or `search` loads quickly
+    Index(commands::Index),
     /// Check the GPU kernels' outputs and gradients against the CPU's
     CheckKernels(device::CheckKernels),
 }
@@ -63,6 +72,9 @@ fn run() -> Result<()> {
         Command::Predict(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Features(command) => command.run(),
+        Command::Search(command) => command.run(),
+        Command::Dedupe(command) => command.run(),
+        Command::Index(command) => command.run(),
         Command::CheckKernels(command) => command.run(),
     }
 }
@@ -77,6 +89,6 @@ fn main() -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error:#}");
+    log!("error: {error:#}");
     ExitCode::FAILURE
 }

@@ -1,6 +1,9 @@
 //! How well probabilities match labels.
 
-use shared::{model::Quality, table::Scale};
+use shared::{
+    model::{Bin, Quality},
+    table::Scale,
+};
 
 const CALIBRATION_BINS: usize = 15;
 
@@ -96,13 +99,27 @@ fn area_under_curve(outcomes: &[Outcome], ranks: &[f64], duplicates: f64) -> Opt
     (comparisons > 0.0).then(|| (sum - duplicates * (duplicates + 1.0) / 2.0) / comparisons)
 }
 
-fn calibration_error(outcomes: &[Outcome]) -> f64 {
-    let mut gaps = [0.0f64; CALIBRATION_BINS];
+/// Equal ranges of probability, without the empty ones.
+pub fn bins(outcomes: &[Outcome]) -> Vec<Bin> {
+    let mut sums = [Bin::default(); CALIBRATION_BINS];
     for outcome in outcomes {
-        let bin = (outcome.probability * CALIBRATION_BINS as f64) as usize;
-        gaps[bin.min(CALIBRATION_BINS - 1)] += outcome.probability - outcome.label;
+        let place = (outcome.probability * CALIBRATION_BINS as f64) as usize;
+        let sum = &mut sums[place.min(CALIBRATION_BINS - 1)];
+        sum.pairs += 1;
+        sum.probability += outcome.probability;
+        sum.duplicate_share += outcome.label;
     }
-    gaps.iter().map(|gap| gap.abs()).sum::<f64>() / outcomes.len() as f64
+    let means = |Bin { pairs, probability, duplicate_share }| Bin {
+        pairs,
+        probability: probability / pairs as f64,
+        duplicate_share: duplicate_share / pairs as f64,
+    };
+    sums.into_iter().filter(|sum| sum.pairs > 0).map(means).collect()
+}
+
+fn calibration_error(outcomes: &[Outcome]) -> f64 {
+    let gap = |bin: &Bin| bin.pairs as f64 * (bin.probability - bin.duplicate_share).abs();
+    bins(outcomes).iter().map(gap).sum::<f64>() / outcomes.len() as f64
 }
 
 fn correlation(a: &[f64], b: &[f64]) -> Option<f64> {

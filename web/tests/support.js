@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const site = join(root, "target/site");
@@ -20,22 +20,28 @@ const TYPES = {
 };
 
 /**
- * Serves `folder` from a sub-folder, with no special headers. A function in `overrides`, under a
- * file's name, answers for that file.
+ * Serves `folder` from a sub-folder, by default with no special headers. A function in `overrides`, under a
+ * file's name, answers for that file. `requests` lists the addresses that were asked for.
  */
-export async function host(folder = site) {
-  const overrides = new Map();
+export async function host(folder = site, { headers = {}, send = (response, body) => response.end(body) } = {}) {
+  const [overrides, requests] = [new Map(), []];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
+    requests.push(request.url);
+    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     const name = pathname.slice(FOLDER.length) || "index.html";
     const body = pathname.startsWith(FOLDER) && (await readFile(join(folder, name)).catch(() => null));
     if (overrides.has(name)) return overrides.get(name)(response, body);
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" });
-    response.end(body || "");
+    if (!body) return response.writeHead(404).end();
+    send(response.setHeader("content-type", TYPES[extname(name)] ?? "application/octet-stream"), body, name);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}${FOLDER}`, overrides, close };
+  return { url: `http://127.0.0.1:${server.address().port}${FOLDER}`, overrides, requests, close };
 }
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM || undefined });
+/** Firefox is the ordinary one if `FIREFOX` names it, and otherwise Playwright's own. */
+export const launch = (name = "chromium") =>
+  name === "firefox"
+    ? firefox.launch(process.env.FIREFOX ? { channel: "moz-firefox", executablePath: process.env.FIREFOX } : {})
+    : chromium.launch({ executablePath: process.env.CHROMIUM || undefined });

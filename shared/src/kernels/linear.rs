@@ -12,6 +12,12 @@ use super::{Matrix, Precision, Quantized};
 /// fill half of the sixteen registers that AVX2 and WebAssembly engines have.
 const TILE_ROWS: usize = 4;
 
+/// Pairs of inputs in one turn of the inner loop. A WebAssembly engine adds checks to every turn.
+const TURN: usize = 4;
+
+/// Two neighbouring inputs' codes.
+type Pair = [i16; 2];
+
 pub struct Linear {
     level: Level,
     inputs: usize,
@@ -31,7 +37,7 @@ impl Linear {
     pub(crate) fn new(weight: &Quantized, bias: &[f32], level: Level) -> Self {
         let width = dispatch!(level, simd => panel_width(simd));
         let (inputs, outputs) = (weight.columns(), weight.rows());
-        let (pairs, padded) = (inputs.div_ceil(2), outputs.next_multiple_of(width));
+        let (pairs, padded) = (pairs(inputs), outputs.next_multiple_of(width));
         let mut panels = vec![0; padded * pairs * 2];
         for output in 0..outputs {
             let panel = &mut panels[output / width * width * pairs * 2..];
@@ -60,25 +66,75 @@ impl Linear {
 
     #[inline(always)]
     fn multiply<S: Simd>(&self, simd: S, input: &[f32], output: &mut [f32]) {
-        let (rows, pairs) = (input.len() / self.inputs, self.inputs.div_ceil(2));
-        let mut codes = vec![[0; 2]; rows * pairs];
-        let mut scales = vec![0.0; rows];
-        for (row, values) in input.chunks_exact(self.inputs).enumerate() {
-            scales[row] = quantize(values, codes[row * pairs..][..pairs].as_flattened_mut());
+        let rest = self.add_tiles::<S, TILE_ROWS>(simd, (input, output));
+        let rest = self.add_tiles::<S, 2>(simd, rest);
+        self.add_tiles::<S, 1>(simd, rest);
+    }
+
+    /// Takes as many whole tiles of `ROWS` rows as there are, and returns the rows that are left.
+    #[inline(always)]
+    fn add_tiles<'a, S: Simd, const ROWS: usize>(
+        &self,
+        simd: S,
+        (input, output): (&'a [f32], &'a mut [f32]),
+    ) -> (&'a [f32], &'a mut [f32]) {
+        let (tiles, pairs) = (input.len() / self.inputs / ROWS, pairs(self.inputs));
+        if tiles == 0 {
+            return (input, output);
         }
+        // [tile][pair][row], so that the inner loop reads straight through.
+        let (mut codes, mut scales) =
+            (vec![[[0; 2]; ROWS]; tiles * pairs], vec![[0.0; ROWS]; tiles]);
+        let mut own: Vec<Pair> = vec![[0; 2]; pairs];
+        for (row, values) in input.chunks_exact(self.inputs).take(tiles * ROWS).enumerate() {
+            scales[row / ROWS][row % ROWS] = quantize(values, own.as_flattened_mut());
+            for (codes, &own) in codes[row / ROWS * pairs..].iter_mut().zip(&own) {
+                codes[row % ROWS] = own;
+            }
+        }
+        let (output, output_left) = output.split_at_mut(tiles * ROWS * self.outputs);
         let width = panel_width(simd);
-        for (index, weights) in self.panels.chunks_exact(width * pairs * 2).enumerate() {
-            let tile = Tile { layer: self, weights, column: index * width, codes: &codes, pairs };
-            let mut row = 0;
-            while row < rows {
-                row += match rows - row {
-                    1 => tile.add::<S, 1>(simd, row, &scales, output),
-                    2 | 3 => tile.add::<S, 2>(simd, row, &scales, output),
-                    _ => tile.add::<S, TILE_ROWS>(simd, row, &scales, output),
-                };
+        for (panel, weights) in self.panels.chunks_exact(width * pairs * 2).enumerate() {
+            for (tile, scales) in scales.iter().enumerate() {
+                let sums = products(simd, &codes[tile * pairs..][..pairs], weights);
+                for row in 0..ROWS {
+                    let output = &mut output[(tile * ROWS + row) * self.outputs..][..self.outputs];
+                    self.add_sums(simd, sums[row], scales[row], panel * width, output);
+                }
+            }
+        }
+        (&input[tiles * ROWS * self.inputs..], output_left)
+    }
+
+    /// Adds one row's sums for the panel that starts at `first`.
+    #[inline(always)]
+    fn add_sums<S: Simd>(
+        &self,
+        simd: S,
+        sums: [S::i32s; 2],
+        scale: f32,
+        first: usize,
+        output: &mut [f32],
+    ) {
+        let lanes = S::i32s::LEN;
+        for (column, sum) in [(first, sums[0]), (first + lanes, sums[1])] {
+            let scales = S::f32s::from_slice(simd, &self.scales[column..][..lanes]);
+            let bias = S::f32s::from_slice(simd, &self.bias[column..][..lanes]);
+            let values = S::f32s::float_from(sum) * scales * scale + bias;
+            if let Some(output) = output.get_mut(column..column + lanes) {
+                (S::f32s::from_slice(simd, output) + values).store_slice(output);
+            } else {
+                let last = output.iter_mut().skip(column);
+                last.zip(values.as_slice()).for_each(|(output, value)| *output += value);
             }
         }
     }
+}
+
+/// Padded to whole turns.
+#[inline(always)]
+fn pairs(inputs: usize) -> usize {
+    inputs.div_ceil(2).next_multiple_of(TURN)
 }
 
 #[inline(always)]
@@ -102,53 +158,29 @@ fn quantize(values: &[f32], codes: &mut [i16]) -> f32 {
     scale
 }
 
-struct Tile<'a> {
-    layer: &'a Linear,
-    weights: &'a [i16],
-    column: usize,
-    codes: &'a [[i16; 2]],
-    pairs: usize,
-}
-
-impl Tile<'_> {
-    /// Adds this panel's outputs for `ROWS` rows from `first`, and returns `ROWS`.
-    #[inline(always)]
-    fn add<S: Simd, const ROWS: usize>(
-        &self,
-        simd: S,
-        first: usize,
-        row_scales: &[f32],
-        output: &mut [f32],
-    ) -> usize {
-        let (lanes, layer) = (S::i32s::LEN, self.layer);
-        let rows: [&[[i16; 2]]; ROWS] =
-            std::array::from_fn(|row| &self.codes[(first + row) * self.pairs..][..self.pairs]);
-        let mut sums = [[S::i32s::splat(simd, 0); 2]; ROWS];
-        for (pair, weights) in (0..self.pairs).zip(self.weights.chunks_exact(4 * lanes)) {
-            let (left, right) = weights.split_at(2 * lanes);
-            let (left, right) = (S::i16s::from_slice(simd, left), S::i16s::from_slice(simd, right));
+/// One tile of inputs times one panel of weights.
+#[inline(always)]
+fn products<S: Simd, const ROWS: usize>(
+    simd: S,
+    tile: &[[Pair; ROWS]],
+    panel: &[i16],
+) -> [[S::i32s; 2]; ROWS] {
+    let lanes = S::i16s::LEN;
+    let mut sums = [[S::i32s::splat(simd, 0); 2]; ROWS];
+    for (inputs, weights) in
+        tile.as_chunks::<TURN>().0.iter().zip(panel.chunks_exact(TURN * 2 * lanes))
+    {
+        for pair in 0..TURN {
+            let left = S::i16s::from_slice(simd, &weights[2 * pair * lanes..][..lanes]);
+            let right = S::i16s::from_slice(simd, &weights[(2 * pair + 1) * lanes..][..lanes]);
             for row in 0..ROWS {
-                let [low, high] = rows[row][pair];
+                let [low, high] = inputs[pair][row];
                 let both = i32::from(low as u16) | i32::from(high) << 16;
                 let inputs: S::i16s = S::i32s::splat(simd, both).bitcast();
                 sums[row][0] += inputs.pairwise_dot_product(left);
                 sums[row][1] += inputs.pairwise_dot_product(right);
             }
         }
-        for (row, sums) in (first..).zip(sums) {
-            let output = &mut output[row * layer.outputs..][..layer.outputs];
-            for (column, sum) in [(self.column, sums[0]), (self.column + lanes, sums[1])] {
-                let scales = S::f32s::from_slice(simd, &layer.scales[column..][..lanes]);
-                let bias = S::f32s::from_slice(simd, &layer.bias[column..][..lanes]);
-                let values = S::f32s::float_from(sum) * scales * row_scales[row] + bias;
-                if let Some(output) = output.get_mut(column..column + lanes) {
-                    (S::f32s::from_slice(simd, output) + values).store_slice(output);
-                } else {
-                    let last = output.iter_mut().skip(column);
-                    last.zip(values.as_slice()).for_each(|(output, value)| *output += value);
-                }
-            }
-        }
-        ROWS
     }
+    sums
 }

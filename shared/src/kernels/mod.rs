@@ -11,6 +11,7 @@ mod vector;
 pub use attention::{ALIGNMENT_COSINE, ALIGNMENT_DOT, Attending, align, comparison_width, softmax};
 pub use fearless_simd::Level;
 pub use linear::Linear;
+
 pub use quantized::{Matrix, Precision, Quantized};
 pub use vector::{
     add_scaled, dot, lstm_cell, manhattan, normalise, pool_max, pool_mean, relu, sigmoid, tanh,

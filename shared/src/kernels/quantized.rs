@@ -89,6 +89,11 @@ impl Quantized {
     }
 }
 
+/// Keeps six significant bits, so that a long list of such floats compresses to about a byte each.
+fn coarse(value: f32) -> f32 {
+    f32::from_bits(value.to_bits().wrapping_add(1 << 17) & !((1 << 18) - 1))
+}
+
 fn nibble(value: f32, scale: f32) -> u8 {
     ((value / scale + 8.0) as u8).min(15)
 }
@@ -104,7 +109,7 @@ fn four_bit_scale(row: &[f32], largest: f32) -> f32 {
         row.iter().map(|&value| (value - nibble_value(nibble(value, scale), scale)).powi(2)).sum()
     };
     (0..10)
-        .map(|step| largest / 7.5 * (1.0 - 0.04 * step as f32))
+        .map(|step| coarse(largest / 7.5 * (1.0 - 0.04 * step as f32)))
         .map(|scale| (error(scale), scale))
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map_or(0.0, |(_, scale)| scale)

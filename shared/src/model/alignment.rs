@@ -33,7 +33,7 @@ pub struct AlignedWord {
 }
 
 pub(super) fn of_words(sides: [&Question; 2], judgement: &Judgement) -> [Vec<AlignedWord>; 2] {
-    let meanings = sides.map(word_directions);
+    let meanings = [0, 1].map(|side| word_directions(sides[side], &judgement.directions[side]));
     [0, 1].map(|side| {
         let (own, other) = (sides[side], sides[1 - side]);
         let mut rows = judgement.attention[side].chunks_exact(other.encoding.tokens.len());
@@ -65,8 +65,8 @@ pub(super) fn of_words(sides: [&Question; 2], judgement: &Judgement) -> [Vec<Ali
     })
 }
 
-fn word_directions(question: &Question) -> Vec<Vec<f32>> {
-    let (tokens, directions) = (&question.encoding.tokens, &question.encoding.directions);
+fn word_directions(question: &Question, directions: &[f32]) -> Vec<Vec<f32>> {
+    let tokens = &question.encoding.tokens;
     let width = directions.len() / tokens.len();
     let mut words = vec![vec![0.0; width]; question.text.words.len()];
     for (token, direction) in tokens.iter().zip(directions.chunks_exact(width)) {

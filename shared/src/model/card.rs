@@ -19,6 +19,13 @@ pub struct Card {
     pub history: Vec<Epoch>,
     /// Measured on the quantized weights, on pairs that were not trained on.
     pub quality: Option<Quality>,
+    /// The one that was exported, from 0.
+    pub best_epoch: Option<usize>,
+    /// How the probabilities bore out, on the pairs held out for calibration.
+    #[serde(default)]
+    pub reliability: Vec<Bin>,
+    #[serde(default)]
+    pub behaviour: Vec<Behaviour>,
 }
 
 impl Card {
@@ -33,6 +40,9 @@ impl Card {
             settings: serde_json::Value::Null,
             history: Vec::new(),
             quality: None,
+            best_epoch: None,
+            reliability: Vec::new(),
+            behaviour: Vec::new(),
         }
     }
 }
@@ -108,4 +118,24 @@ pub struct Quality {
     pub spearman: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mse: Option<f64>,
+}
+
+/// The pairs that were given a like probability.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bin {
+    pub pairs: usize,
+    /// Their mean.
+    pub probability: f64,
+    pub duplicate_share: f64,
+}
+
+/// How the model did on one kind of pair in the behaviour suite.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Behaviour {
+    pub kind: String,
+    /// Whether pairs of this kind are duplicates.
+    pub duplicate: bool,
+    pub pairs: usize,
+    /// The pairs that it got wrong.
+    pub missed: Vec<[String; 2]>,
 }

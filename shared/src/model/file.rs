@@ -6,7 +6,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Card;
+use super::{Calibration, Card};
 use crate::{
     kernels::{Level, Linear, Matrix, Precision, Quantized},
     text::NORMALISER_VERSION,
@@ -14,6 +14,8 @@ use crate::{
 };
 
 pub const FORMAT_VERSION: u32 = 1;
+/// Far above any trained weight, and low enough that no sum in a forward pass can overflow.
+const MAX_WEIGHT: f32 = 1e3;
 /// The only metadata key. safetensors writes several in a random order.
 const KEY: &str = "asked-before";
 
@@ -56,6 +58,7 @@ struct Envelope {
 pub struct ModelFile<'a> {
     pub card: Card,
     pub vocabulary: Vocabulary,
+    pub(super) checksum: String,
     tensors: SafeTensors<'a>,
 }
 
@@ -80,7 +83,14 @@ impl<'a> ModelFile<'a> {
                     (Precision::EightBits, Dtype::I8)
                 }
                 _ => {
-                    tensors.push((name.clone(), floats(&matrix.values)));
+                    // Steps of 1/64 are under 2% in a piece's weight, and make the file compress better.
+                    let round = |&value: &f32| {
+                        if name == "importance" { (value * 64.0).round() / 64.0 } else { value }
+                    };
+                    tensors.push((
+                        name.clone(),
+                        floats(&matrix.values.iter().map(round).collect::<Vec<_>>()),
+                    ));
                     continue;
                 }
             };
@@ -119,9 +129,18 @@ impl<'a> ModelFile<'a> {
             return Err(damaged("its contents do not match their checksum"));
         }
         let card: Card = serde_json::from_value(envelope.card).map_err(damaged)?;
-        let lines = tensors.tensor("vocabulary").map_err(damaged)?.data();
+        let Calibration { tempering, slope, bias } = card.calibration;
+ if [card.unknown_length, 100.0 * tempering, slope, bias].iter().any(|value| value.abs() > MAX_WEIGHT) {
+ return Err(damaged("its calibration is out of range"));
+ }
+ let lines = tensors.tensor("vocabulary").map_err(damaged)?.data();
         let lines = String::from_utf8(lines.into()).map_err(damaged)?;
-        Ok(Self { vocabulary: Vocabulary::from_lines(card.unit, lines), card, tensors })
+        Ok(Self {
+            vocabulary: Vocabulary::from_lines(card.unit, lines),
+            card,
+            checksum: envelope.checksum,
+            tensors,
+        })
     }
 
     /// The weights as floats again, to train on from. Plain vectors come as one row.
@@ -142,11 +161,11 @@ impl<'a> ModelFile<'a> {
         let tensor = self.tensors.tensor(name).map_err(damaged)?;
         let values: Vec<f32> =
             tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        let sound = tensor.dtype() == Dtype::F32 && values.iter().all(|value| value.is_finite());
+        let sound = tensor.dtype() == Dtype::F32 && values.iter().all(|value| value.abs() <= MAX_WEIGHT);
         if sound && values.len() == length {
             Ok(values)
         } else {
-            Err(damaged(format!("{name} is not {length} finite numbers")))
+            Err(damaged(format!("{name} is not {length} numbers of a sound size")))
         }
     }
 
@@ -158,7 +177,11 @@ impl<'a> ModelFile<'a> {
             _ => return Err(damaged(format!("{name} is not a quantized matrix"))),
         };
         let scales = self.floats(&format!("{name}.scale"), rows)?;
-        Ok(Quantized { precision, columns, codes: tensor.data().into(), scales })
+        let largest_code = if precision == Precision::EightBits { 128.0 } else { 7.5 };
+ if scales.iter().any(|scale| largest_code * scale.abs() > MAX_WEIGHT) {
+ return Err(damaged(format!("{name} has a weight over {MAX_WEIGHT}")));
+ }
+ Ok(Quantized { precision, columns, codes: tensor.data().into(), scales })
     }
 
     /// With no `outputs`, the layer may have any number.

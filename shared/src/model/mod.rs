@@ -3,11 +3,12 @@
 mod alignment;
 mod card;
 mod file;
+mod plot;
 
 use serde::{Deserialize, Serialize};
 
 pub use alignment::{AlignedWord, Likeness};
-pub use card::{Calibration, Card, Epoch, Quality, Thresholds};
+pub use card::{Behaviour, Bin, Calibration, Card, Epoch, Quality, Thresholds};
 pub use file::{FORMAT_VERSION, LoadError, ModelFile, Weights};
 
 use crate::{
@@ -32,6 +33,16 @@ pub enum Verdict {
     Different,
 }
 
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Duplicate => "duplicate",
+            Self::Related => "related",
+            Self::Different => "different",
+        }
+    }
+}
+
 /// A limit on what an answer is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,6 +53,13 @@ pub enum Note {
 }
 
 impl Note {
+    pub const ALL: [Self; 3] = [Self::NothingToCompare, Self::SpellingOnly, Self::Cut];
+
+    /// A line for a file in which that many pairs or rows had this note, if any did.
+    pub fn counted(self, count: usize, what: &str) -> Option<String> {
+        (count > 0).then(|| format!("{count} {what}(s): {}", self.message()))
+    }
+
     pub fn message(self) -> &'static str {
         match self {
             Self::NothingToCompare => "There is nothing to compare: a question has no words in it.",
@@ -65,6 +83,16 @@ impl Question {
     /// Of length 1, to be compared by cosine. Empty for the article's network.
     pub fn search_vector(&self) -> &[f32] {
         &self.encoding.search
+    }
+
+    pub(crate) fn is_unreadable(&self) -> bool {
+        self.unreadable
+    }
+
+    /// About the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let Encoding { sentence, search, pieces, tokens } = &self.encoding;
+        4 * (sentence.len() + search.len() + pieces.len()) + 64 * tokens.len()
     }
 }
 
@@ -104,23 +132,36 @@ pub struct Model {
     card: Card,
     vocabulary: Vocabulary,
     network: Network,
+    checksum: String,
 }
 
 impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let file = ModelFile::parse(bytes)?;
         let network = Network::load(&file)?;
-        Ok(Self { card: file.card, vocabulary: file.vocabulary, network })
+        Ok(Self { card: file.card, vocabulary: file.vocabulary, network, checksum: file.checksum })
     }
 
     pub fn card(&self) -> &Card {
         &self.card
     }
 
+    pub(crate) fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    /// Tells this model from any other.
+    pub(crate) fn checksum(&self) -> &str {
+        &self.checksum
+    }
+
     pub fn encode(&self, question: &str) -> Result<Question, TooLong> {
-        let text = Text::new(question)?;
+        Ok(self.encode_text(Text::new(question)?))
+    }
+
+    pub fn encode_text(&self, text: Text) -> Question {
         let encoding = self.network.encode(self.vocabulary.tokens(&text.words));
-        Ok(Question { unreadable: self.is_unreadable(&text), text, encoding })
+        Question { unreadable: self.is_unreadable(&text), text, encoding }
     }
 
     pub fn compare(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {

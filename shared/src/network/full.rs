@@ -17,6 +17,9 @@ use crate::{
 /// of 5 between unit vectors, and this length puts that boundary at a similarity of one half.
 pub const SENTENCE_LENGTH: f32 = std::f32::consts::LN_2 / 5.0;
 
+/// No trained piece comes near this, and past it the bag would overflow.
+const MAX_IMPORTANCE: f32 = 20.0;
+
 /// The score layer reads the sum and |difference| of the two sides' max and mean pools, the
 /// features, the Manhattan distance and the search cosine.
 pub fn score_inputs(width: usize) -> usize {
@@ -60,20 +63,19 @@ impl Full {
 
     pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
         let width = self.embeddings.width();
-        let mut embedded = self.embeddings.look_up(&tokens);
+        let embedded = self.embeddings.look_up(&tokens);
         let states = self.lstm.states(&tokens, &embedded);
         let mut pieces = self.project_embedding.apply(&tokens, &embedded);
         self.project_states.add_to(&states, &mut pieces);
 
         let (mut bag, mut pooled) = (vec![0.0; width], vec![0.0; self.lstm.outputs()]);
         vectorised!({
-            for (token, vector) in tokens.iter().zip(embedded.chunks_exact_mut(width)) {
+            for (token, vector) in tokens.iter().zip(embedded.chunks_exact(width)) {
                 let weight = match token.id {
-                    TokenId::Row(row) => libm::expf(self.importance[row as usize]),
+                    TokenId::Row(row) => libm::expf(self.importance[row as usize].min(MAX_IMPORTANCE)),
                     TokenId::Unknown(_) => 1.0,
                 };
                 add_scaled(&mut bag, weight, vector);
-                normalise(vector);
             }
             normalise(&mut bag);
             pool_max(&states, &mut pooled);
@@ -85,16 +87,23 @@ impl Full {
             vector
         });
         sentence.iter_mut().for_each(|value| *value *= SENTENCE_LENGTH);
-        Encoding { tokens, sentence, search, pieces, directions: embedded }
+        Encoding { tokens, sentence, search, pieces }
     }
 
     pub fn judge(&self, sides: [(&Words, &Encoding); 2], features: &Features) -> Judgement {
         let width = self.embeddings.width();
         let [first, second] = sides.map(|(_, encoding)| encoding);
         let found = clues::find(sides.map(|(words, encoding)| (words, &encoding.tokens[..])));
+        let directions = [first, second].map(|encoding| {
+            let mut embedded = self.embeddings.look_up(&encoding.tokens);
+            vectorised!(for vector in embedded.chunks_exact_mut(width) {
+                normalise(vector);
+            });
+            embedded
+        });
         let attending = [0, 1].map(|side| Attending {
             pieces: &sides[side].1.pieces,
-            directions: &sides[side].1.directions,
+            directions: &directions[side],
             clues: found[side].values.as_flattened(),
         });
         let row_width = comparison_width(width, clues::COUNT);
@@ -121,6 +130,12 @@ impl Full {
         let mut hidden = self.hidden.apply(&summary);
         relu(&mut hidden);
         let logit = self.score.apply(&hidden)[0];
-        Judgement { logit, search_cosine, attention, twins: found.map(|side| side.twins) }
+        Judgement {
+            logit,
+            search_cosine,
+            directions,
+            attention,
+            twins: found.map(|side| side.twins),
+        }
     }
 }

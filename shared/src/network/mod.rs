@@ -31,14 +31,15 @@ pub(crate) struct Encoding {
     pub search: Vec<f32>,
     /// [tokens][width], in context.
     pub pieces: Vec<f32>,
-    /// [tokens][width], the embeddings at length 1.
-    pub directions: Vec<f32>,
 }
 
 /// What the full network's head says of a pair.
 pub(crate) struct Judgement {
     pub logit: f32,
     pub search_cosine: f32,
+    /// For each side, [tokens][width]: the embeddings at length 1. They are quick to look up again,
+    /// and would double the size of an `Encoding`.
+    pub directions: [Vec<f32>; 2],
     /// For each side, [own tokens][the other's tokens].
     pub attention: [Vec<f32>; 2],
     /// For each word of each side, its twin by spelling in the other.

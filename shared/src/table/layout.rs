@@ -1,24 +1,17 @@
 //! Finds the separator, the header and the columns of a file of pairs.
 
 use super::{
-    TableError,
+    ColumnChoice, TableError,
+    header::{DELIMITERS, HEADER_SEARCH, column_number, is_sentence, key, numbered_columns},
     records::{Lines, split_line},
 };
 
-const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
-/// How far down the header may be, under a title and notes.
-const HEADER_SEARCH: usize = 50;
-
-// Names are matched by their letters and digits alone, in any case, the earlier ones first.
+// In each list, the earlier names win.
 const QUESTION_STEMS: [&str; 5] = ["question", "sentence", "text", "q", "title"];
 const QUESTION_PAIRS: [[&str; 2]; 2] = [["firstquestion", "secondquestion"], ["first", "second"]];
 const LABELS: [&str; 5] = ["isduplicate", "duplicate", "label", "similar", "same"];
 const RATING: &str = "relatednessscore";
 const IDS: [&str; 3] = ["id", "testid", "pairid"];
-
-/// Columns that the user named, or numbered from 1: two questions, and perhaps a label.
-#[derive(Clone, Debug, Default)]
-pub struct ColumnChoice(pub Vec<String>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
@@ -34,10 +27,6 @@ pub(super) struct Layout {
     pub questions: [usize; 2],
     pub label: Option<(usize, Scale)>,
     pub id: Option<usize>,
-}
-
-fn key(name: &str) -> String {
-    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 pub(super) fn parse_label(cell: &str, scale: Scale) -> Option<f32> {
@@ -136,8 +125,6 @@ impl Layout {
         if width < 2 || 4 * rows.len() < 3 * sample.len() {
             return None;
         }
-        let is_sentence =
-            |cell: &str| cell.trim().ends_with('?') || cell.split_whitespace().count() > 2;
         let columns: Vec<usize> = if choice.0.is_empty() {
             // The first row must pass too, or it is a header with names that we do not know.
             let holds_sentences = |&column: &usize| {
@@ -153,12 +140,9 @@ impl Layout {
             columns.extend(is_label(&rows[0]).then_some(width - 1));
             columns
         } else {
-            let column = |number: &String| {
-                number.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < width)
-            };
-            choice.0.iter().map(column).collect::<Option<_>>()?
+            choice.0.iter().map(|number| column_number(number, width)).collect::<Option<_>>()?
         };
-        let mut header: Vec<String> = (1..=width).map(|number| format!("column{number}")).collect();
+        let mut header = numbered_columns(width);
         for (&column, name) in columns.iter().zip(["question1", "question2", "is_duplicate"]) {
             header[column] = name.into();
         }

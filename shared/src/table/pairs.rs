@@ -1,7 +1,8 @@
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use super::{
-    ColumnChoice, Scale, TableError,
+    ColumnChoice, Document, Scale, TableError,
+    documents::{self, Opened},
     layout::{Layout, parse_label},
     records::{Lines, Records},
 };
@@ -22,7 +23,7 @@ impl PairRow {
     }
 }
 
-/// Streams the rows of a CSV or TSV file of question pairs.
+/// Streams the rows of a CSV, TSV or XLSX file of question pairs.
 pub struct PairReader<'a> {
     records: Records<'a>,
     layout: Layout,
@@ -30,7 +31,39 @@ pub struct PairReader<'a> {
 
 impl<'a> PairReader<'a> {
     pub fn new(bytes: impl Read + Send + 'a, choice: &ColumnChoice) -> Result<Self, TableError> {
-        let mut lines = Lines::new(bytes);
+        match documents::open(bytes)? {
+            Opened::Text(text) => Self::from_text(text, choice),
+            Opened::Whole(document) => Self::from_document(document, choice),
+        }
+    }
+
+    /// Of a workbook, reads the one sheet that holds pairs.
+    pub fn from_document(document: Document, choice: &ColumnChoice) -> Result<Self, TableError> {
+        let text = match document {
+            Document::Plain(bytes) => bytes,
+            Document::Decoded(text) => text.into(),
+            Document::Page(_) => return Err(TableError::Layout("a page holds no pairs".into())),
+            Document::Workbook(sheets) => {
+                let has_pairs = |(_, csv): &&(String, String)| {
+                    Layout::find(&mut Lines::new(csv.as_bytes()), choice).is_ok()
+                };
+                match sheets.iter().filter(has_pairs).collect::<Vec<_>>()[..] {
+                    [(first, _), (second, _), ..] => {
+                        let cause =
+                            format!("the sheets {first} and {second} both hold pairs; keep one");
+                        return Err(TableError::Layout(cause));
+                    }
+                    [(_, csv)] => csv.clone().into(),
+                    // The first will say what it lacks.
+                    [] => sheets.into_iter().next().unwrap_or_default().1.into(),
+                }
+            }
+        };
+        Self::from_text(Cursor::new(text), choice)
+    }
+
+    fn from_text(text: impl Read + Send + 'a, choice: &ColumnChoice) -> Result<Self, TableError> {
+        let mut lines = Lines::new(text);
         let mut layout = Layout::find(&mut lines, choice)?;
         let (delimiter, width) = (layout.delimiter, layout.header.len());
         // Spreadsheets pad every row with empty cells, out to the last one ever touched.
@@ -77,26 +110,12 @@ impl<'a> PairReader<'a> {
     }
 
     pub fn next_row(&mut self) -> Result<Option<PairRow>, TableError> {
-        while let Some((line, mut cells)) = self.records.next()? {
-            let (header, question_columns) = (self.header(), self.layout.questions);
-            while cells.len() > header.len()
-                && cells.pop_if(|cell| cell.trim().is_empty()).is_some()
-            {}
-            if cells.len() != header.len() {
-                let (found, expected) = (cells.len(), header.len());
-                let cause =
-                    format!("the row has {found} fields, but the file has {expected} columns");
-                return Err(TableError::Row { line, cause });
-            }
-            // Files that were joined end to end repeat their header.
-            if cells.iter().map(|cell| cell.trim()).eq(header) {
-                continue;
-            }
-            let row = PairRow { line, cells, question_columns };
-            let checked = row.questions().into_iter().try_for_each(check_length);
-            checked.map_err(|error| TableError::Row { line, cause: error.to_string() })?;
-            return Ok(Some(row));
-        }
-        Ok(None)
+        let Some((line, cells)) = self.records.next_under(&self.layout.header)? else {
+            return Ok(None);
+        };
+        let row = PairRow { line, cells, question_columns: self.layout.questions };
+        let checked = row.questions().into_iter().try_for_each(check_length);
+        checked.map_err(|error| TableError::Row { line, cause: error.to_string() })?;
+        Ok(Some(row))
     }
 }

@@ -8,8 +8,6 @@ use std::{
     io::{BufRead, BufReader, Read},
 };
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use super::TableError;
 
 /// Room for two questions at their limit, and other cells.
@@ -21,6 +19,33 @@ pub(super) struct Line {
     pub text: String,
 }
 
+impl Line {
+    /// A table pasted from a chat is between code fences.
+    pub fn is_blank(&self) -> bool {
+        let text = self.text.trim();
+        text.is_empty()
+            || text.strip_prefix("```").is_some_and(|kind| kind.chars().all(char::is_alphabetic))
+    }
+}
+
+/// `bytes` start on that line. A byte order mark may open any line of files that were joined.
+pub(super) fn to_text(mut bytes: Vec<u8>, line: usize) -> Result<String, TableError> {
+    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
+    let fault = |bytes: &[u8], at: usize, cause: &str| TableError::Unreadable {
+        line: line + memchr::memchr_iter(b'\n', &bytes[..at]).count(),
+        cause: format!("{cause}; save the file as CSV UTF-8"),
+    };
+    if let Some(at) = memchr::memchr(0, &bytes) {
+        return Err(fault(&bytes, at, "there is a NUL byte here"));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        fault(error.as_bytes(), error.utf8_error().valid_up_to(), "this is not UTF-8 text")
+    })
+}
+
 pub(super) struct Lines<'a> {
     source: BufReader<Box<dyn Read + Send + 'a>>,
     ahead: VecDeque<Line>,
@@ -28,10 +53,9 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    /// UTF-8, or UTF-16 with its byte order mark.
+    /// Takes UTF-8.
     pub fn new(bytes: impl Read + Send + 'a) -> Self {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let source = BufReader::with_capacity(1 << 16, Box::new(text) as Box<dyn Read + Send>);
+        let source = BufReader::with_capacity(1 << 16, Box::new(bytes) as Box<dyn Read + Send>);
         Self { source, ahead: VecDeque::new(), count: 0 }
     }
 
@@ -74,12 +98,7 @@ impl<'a> Lines<'a> {
             }
         }
         self.count = number;
-        if bytes.contains(&0) {
-            return Err(unreadable("there is a NUL byte here; save the file as CSV UTF-8".into()));
-        }
-        let text = String::from_utf8(bytes).ok();
-        let cause = "this is not UTF-8 text; save the file as CSV UTF-8";
-        Ok(Some(Line { number, text: text.ok_or_else(|| unreadable(cause.into()))? }))
+        Ok(Some(Line { number, text: to_text(bytes, number)? }))
     }
 }
 
@@ -143,12 +162,34 @@ pub(super) struct Records<'a> {
 }
 
 impl Records<'_> {
+    /// As [`Self::next`], for a row that must have a cell for each name in `header`.
+    pub fn next_under(
+        &mut self,
+        header: &[String],
+    ) -> Result<Option<(usize, Vec<String>)>, TableError> {
+        while let Some((line, mut cells)) = self.next()? {
+            while cells.len() > header.len()
+                && cells.pop_if(|cell| cell.trim().is_empty()).is_some()
+            {}
+            if cells.len() != header.len() {
+                let (found, expected) = (cells.len(), header.len());
+                let cause =
+                    format!("the row has {found} fields, but the file has {expected} columns");
+                return Err(TableError::Row { line, cause });
+            }
+            // Files that were joined end to end repeat their header. A lone cell may be a question.
+            if header.len() == 1 || !cells.iter().map(|cell| cell.trim()).eq(header) {
+                return Ok(Some((line, cells)));
+            }
+        }
+        Ok(None)
+    }
+
     /// The next row that is not blank, and the line that it starts on.
     pub fn next(&mut self) -> Result<Option<(usize, Vec<String>)>, TableError> {
         while let Some(line) = self.lines.next()? {
             let mut cells = self.cells(&line)?;
-            // A table pasted from a chat ends with a code fence.
-            if cells.iter().all(|cell| cell.trim().is_empty()) || line.text.trim() == "```" {
+            if line.is_blank() || cells.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
             }
             if self.delimiter == '\t' && cells.len() < self.width {

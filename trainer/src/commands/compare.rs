@@ -26,7 +26,7 @@ impl Compare {
             return Ok(writeln!(out, "{}", serde_json::to_string(&answer)?)?);
         }
         writeln!(out, "probability  {:.4}", answer.probability)?;
-        writeln!(out, "verdict      {}", format!("{:?}", answer.verdict).to_lowercase())?;
+        writeln!(out, "verdict      {}", answer.verdict.name())?;
         writeln!(out, "similarity   {:.4}", answer.similarity)?;
         for note in &answer.notes {
             writeln!(out, "note         {}", note.message())?;

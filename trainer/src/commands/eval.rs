@@ -67,7 +67,7 @@ impl Eval {
         notes.report();
 
         let quality = metrics::quality(&outcomes, file.reader.scale().unwrap_or(Scale::Binary));
-        write_result(self.out.as_deref(), &self.pairs, |out| {
+        write_result(self.out.as_deref(), &[&self.pairs], |out| {
             if self.json {
                 return Ok(writeln!(out, "{}", serde_json::to_string(&quality)?)?);
             }

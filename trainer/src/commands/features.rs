@@ -8,13 +8,14 @@ use anyhow::Result;
 use shared::{
     Note,
     features::NAMES,
+    table::CsvRows,
     text::{NORMALISER_VERSION, Text},
 };
 use xxhash_rust::xxh3::Xxh3;
 
 use super::NoteCounts;
 use crate::files::{
-    output::{CsvRows, save, write_result},
+    output::{save, write_result},
     pairs::{PairFile, ReadOptions, Row},
 };
 
@@ -45,11 +46,11 @@ impl Features {
         if let Some(saved) = receipt_path.as_ref().and_then(|path| fs::read_to_string(path).ok())
             && Some(saved) == receipt()
         {
-            eprintln!("Reusing the output file: it was made from this same input");
+            log!("Reusing the output file: it was made from this same input");
             return Ok(());
         }
         let mut file = PairFile::open(&self.pairs, &self.read)?;
-        write_result(self.out.as_deref(), &self.pairs, |out| write_features(&mut file, out))?;
+        write_result(self.out.as_deref(), &[&self.pairs], |out| write_features(&mut file, out))?;
         receipt_path
             .zip(receipt())
             .map_or(Ok(()), |(path, receipt)| save(&path, receipt.as_bytes()))
@@ -68,10 +69,13 @@ fn write_features(file: &mut PairFile, out: &mut dyn Write) -> Result<()> {
     // Run on its own output, it replaces the old features.
     let kept: Vec<usize> =
         (0..header.len()).filter(|&column| !NAMES.contains(&&*header[column])).collect();
-    out.write_all(&CsvRows::header(kept.iter().map(|&column| &*header[column]).chain(NAMES))?)?;
+    out.write_all(
+        &CsvRows::with_header(kept.iter().map(|&column| &*header[column]).chain(NAMES))
+            .into_bytes(),
+    )?;
     let notes = NoteCounts::default();
     let describe = |rows: &[Row]| {
-        let mut csv = CsvRows::new();
+        let mut csv = CsvRows::default();
         for row in rows {
             let texts = row.pair.questions().map(Text::beginning_of);
             if texts.iter().any(|text| text.cut) {
@@ -82,13 +86,13 @@ fn write_features(file: &mut PairFile, out: &mut dyn Write) -> Result<()> {
             }
             for &column in &kept {
                 let side = questions.iter().position(|&question| question == column);
-                csv.text(side.map_or(&row.pair.cells[column], |side| texts[side].as_str()))?;
+                csv.text(side.map_or(&row.pair.cells[column], |side| texts[side].as_str()));
             }
             let features = shared::features::Features::new(&texts[0].words, &texts[1].words);
-            features.0.into_iter().try_for_each(|value| csv.number(value))?;
-            csv.end_row()?;
+            features.0.into_iter().for_each(|value| csv.number(value));
+            csv.end_row();
         }
-        csv.into_bytes()
+        Ok(csv.into_bytes())
     };
     file.process(describe, |bytes| Ok(out.write_all(&bytes)?))?;
     notes.report();

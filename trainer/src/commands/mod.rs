@@ -1,9 +1,12 @@
 //! The commands that use a trained model, or none.
 
 mod compare;
+mod dedupe;
 mod eval;
 mod features;
+mod index;
 mod predict;
+mod search;
 
 use std::{
     path::PathBuf,
@@ -15,9 +18,12 @@ use shared::{Model, Note, model::Score};
 
 use crate::files::{self, pairs::Row};
 pub use compare::Compare;
+pub use dedupe::Dedupe;
 pub use eval::Eval;
 pub use features::Features;
+pub use index::Index;
 pub use predict::Predict;
+pub use search::Search;
 
 #[derive(clap::Args)]
 struct ModelChoice {
@@ -37,8 +43,6 @@ impl ModelChoice {
 struct NoteCounts([AtomicUsize; 3]);
 
 impl NoteCounts {
-    const NOTES: [Note; 3] = [Note::NothingToCompare, Note::SpellingOnly, Note::Cut];
-
     fn add(&self, note: Note) {
         self.0[note as usize].fetch_add(1, Relaxed);
     }
@@ -51,10 +55,7 @@ impl NoteCounts {
     }
 
     fn report(&self) {
-        for note in Self::NOTES {
-            if let count @ 1.. = self.0[note as usize].load(Relaxed) {
-                eprintln!("{count} pair(s): {}", note.message());
-            }
-        }
+        let counted = |note: Note| note.counted(self.0[note as usize].load(Relaxed), "pair");
+        Note::ALL.into_iter().filter_map(counted).for_each(|line| log!("{line}"));
     }
 }

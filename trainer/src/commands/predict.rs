@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use shared::table::CsvRows;
 
 use super::{ModelChoice, NoteCounts};
 use crate::files::{
-    output::{CsvRows, write_result},
+    output::write_result,
     pairs::{PairFile, ReadOptions, Row},
 };
 
@@ -34,24 +35,27 @@ impl Predict {
 
         let mut file = PairFile::open(&self.pairs, &self.read)?;
         let id = file.reader.id_column();
-        let header =
-            CsvRows::header([id.map_or("row", |id| &file.reader.header()[id]), "is_duplicate"])?;
+        let header = CsvRows::with_header([
+            id.map_or("row", |id| &file.reader.header()[id]),
+            "is_duplicate",
+        ])
+        .into_bytes();
         let notes = NoteCounts::default();
         let predict = |rows: &[Row]| {
-            let mut csv = CsvRows::new();
+            let mut csv = CsvRows::default();
             for row in rows {
                 match id {
-                    Some(id) => csv.text(row.pair.cells[id].trim())?,
-                    None => csv.text(&row.number.to_string())?,
+                    Some(id) => csv.text(row.pair.cells[id].trim()),
+                    None => csv.text(&row.number.to_string()),
                 }
                 let p = notes.score(&model, row)?.probability;
                 // Bayes' rule: a new prior multiplies the odds.
-                csv.number(shift.map_or(p, |shift| p * shift / (p * shift + (1.0 - p))))?;
-                csv.end_row()?;
+                csv.number(shift.map_or(p, |shift| p * shift / (p * shift + (1.0 - p))));
+                csv.end_row();
             }
-            csv.into_bytes()
+            Ok(csv.into_bytes())
         };
-        write_result(self.out.as_deref(), &self.pairs, |out| {
+        write_result(self.out.as_deref(), &[&self.pairs], |out| {
             out.write_all(&header)?;
             file.process(predict, |bytes| Ok(out.write_all(&bytes)?))
         })?;

@@ -23,11 +23,11 @@ fn connect() -> Result<(Engine, String)> {
 
 pub fn open() -> Result<Engine> {
     let (engine, name) = connect()?;
-    eprintln!("Training on the GPU: {name}");
+    log!("Training on the GPU: {name}");
     if kernels_pass()? {
         return Ok(engine);
     }
-    eprintln!(
+    log!(
         "A fused kernel failed its check, so this run uses plain candle ops on the GPU. It is slower"
     );
     Ok(Engine::Reference(engine.device().clone()))
@@ -58,6 +58,6 @@ pub fn check_kernels(quick: bool) -> Result<()> {
         check::compare(&reference, &Engine::Cpu)
             .context("plain candle ops on the GPU, against the CPU")?;
     }
-    println!("Every kernel's outputs and gradients are right on {name}");
+    report!("Every kernel's outputs and gradients are right on {name}");
     Ok(())
 }

@@ -46,7 +46,7 @@ fn hand_over<T>() -> Result<T> {
         );
         Ok(cargo)
     };
-    eprintln!("Found an NVIDIA GPU. Building with CUDA, which takes some minutes the first time");
+    log!("Found an NVIDIA GPU. Building with CUDA, which takes some minutes the first time");
     let built = cargo("build")?.status().context("cargo could not be run")?;
     ensure!(
         built.success(),

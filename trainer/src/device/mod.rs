@@ -31,7 +31,7 @@ pub fn open(choice: Choice) -> Result<Engine> {
         return gpu::open().context("the GPU cannot be used (--device cpu trains without it)");
     }
     let reason = if choice == Choice::Auto { " (no NVIDIA GPU was found)" } else { "" };
-    eprintln!("Training on the CPU with {} threads{reason}", rayon::current_num_threads());
+    log!("Training on the CPU with {} threads{reason}", rayon::current_num_threads());
     Ok(Engine::Cpu)
 }
 

@@ -30,10 +30,10 @@ pub fn fetch(url: &str, sha256: &str, path: &Path) -> Result<()> {
     if path.exists() {
         return Ok(());
     }
-    eprintln!("Downloading {url}");
+    log!("Downloading {url}");
     for attempt in 1..ATTEMPTS {
         let Err(error) = fetch_once(url, sha256, path) else { return Ok(()) };
-        eprintln!("{error:#}; trying again");
+        log!("{error:#}; trying again");
         std::thread::sleep(Duration::from_millis(500) * attempt);
     }
     fetch_once(url, sha256, path).with_context(|| format!("cannot download {url}"))

@@ -1,4 +1,4 @@
-//! Opens a file or standard input, unpacking gzip and zip on the way.
+//! Opens a file or standard input, unpacking gzip and zip on the way. A workbook stays whole.
 
 use std::{
     fs::File,
@@ -26,10 +26,7 @@ pub fn open(path: &Path) -> Result<Stream> {
     let mut source = BufReader::with_capacity(1 << 16, source);
     Ok(match source.fill_buf()? {
         [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(source)),
-        [b'P', b'K', 3, 4, ..] => {
-            ensure!(path.is_file(), "a zip archive cannot be read from a pipe; give its path");
-            unzip(path)?
-        }
+        [b'P', b'K', 3, 4, ..] if path.is_file() => unzip(path)?,
         _ => Box::new(source),
     })
 }
@@ -45,7 +42,9 @@ fn unzip(path: &Path) -> Result<Stream> {
         }
     }
     let names: Vec<&str> = members.iter().map(|(_, name)| name.as_str()).collect();
-    ensure!(!names.contains(&"xl/workbook.xml"), "this is an Excel workbook; save it as CSV UTF-8");
+    if names.contains(&"xl/workbook.xml") {
+        return Ok(Box::new(File::open(path)?));
+    }
     let [(index, _)] = members[..] else {
         bail!(
             "the archive holds {} files ({}); unpack it and name one",

@@ -4,6 +4,7 @@ pub mod download;
 pub mod input;
 pub mod output;
 pub mod pairs;
+pub mod questions;
 pub mod quora;
 pub mod vectors;
 

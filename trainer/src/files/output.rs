@@ -1,7 +1,6 @@
 //! Results, written whole or not at all.
 
 use std::{
-    borrow::Cow,
     fs::{self, File},
     io::{self, BufWriter, Write},
     path::Path,
@@ -10,6 +9,32 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::input::is_standard;
+
+const UNFINISHED: [&str; 2] = [".asked-before-", ".part"];
+
+pub fn is_unfinished(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(UNFINISHED[0]) && name.ends_with(UNFINISHED[1])
+}
+
+/// Names its file in an error, which `write` may meet among errors of its own.
+struct Named<'a, W>(W, &'a Path);
+
+impl<W> Named<'_, W> {
+    fn name(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.1.display()))
+    }
+}
+
+impl<W: Write> Write for Named<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(|error| self.name(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(|error| self.name(error))
+    }
+}
 
 /// Writes beside `path`, and moves the result into place only if `write` succeeds.
 pub fn write_atomically<T>(
@@ -22,10 +47,12 @@ pub fn write_atomically<T>(
     let folder =
         target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     // Opened by hand, since a temporary file's own permissions would hide it from a web server.
-    let file =
-        tempfile::Builder::new().suffix(".part").make_in(folder, |path| File::create_new(path));
+    let file = tempfile::Builder::new()
+        .prefix(UNFINISHED[0])
+        .suffix(UNFINISHED[1])
+        .make_in(folder, |path| File::create_new(path));
     let mut file = BufWriter::new(file.with_context(failed)?);
-    let result = write(&mut file)?;
+    let result = write(&mut Named(&mut file, path))?;
     let finish = || -> io::Result<()> {
         let file = file.into_inner()?;
         if let Ok(replaced) = fs::metadata(&target) {
@@ -46,55 +73,21 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Sends a command's result to `--out`, or to standard output.
 pub fn write_result(
     out: Option<&Path>,
-    input: &Path,
+    inputs: &[&Path],
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let Some(out) = out.filter(|out| !is_standard(out)) else {
-        return write(&mut io::stdout().lock());
+        return write(&mut Named(io::stdout().lock(), Path::new("to standard output")));
     };
-    if let (Ok(out), Ok(input)) = (fs::canonicalize(out), fs::canonicalize(input)) {
-        ensure!(out != input, "--out is the input file, {}; choose another name", out.display());
+    if let Ok(out) = fs::canonicalize(out) {
+        let is_input =
+            inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == out));
+        ensure!(!is_input, "--out is the input file, {}; choose another name", out.display());
     }
     // Renaming over a device or a pipe would replace it.
     if fs::metadata(out).is_ok_and(|existing| !existing.is_file()) {
-        return write(
-            &mut File::create(out).with_context(|| format!("cannot write {}", out.display()))?,
-        );
+        let file = File::create(out).with_context(|| format!("cannot write {}", out.display()))?;
+        return write(&mut Named(file, out));
     }
     write_atomically(out, write)
-}
-
-/// Rows of CSV that a spreadsheet opens as text, never as a formula.
-pub struct CsvRows(csv::Writer<Vec<u8>>);
-
-impl CsvRows {
-    pub fn new() -> Self {
-        Self(csv::Writer::from_writer(Vec::new()))
-    }
-
-    pub fn text(&mut self, cell: &str) -> Result<()> {
-        let is_formula =
-            cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
-        let cell: Cow<str> = if is_formula { format!("'{cell}").into() } else { cell.into() };
-        Ok(self.0.write_field(cell.as_bytes())?)
-    }
-
-    pub fn number(&mut self, value: f64) -> Result<()> {
-        Ok(self.0.write_field(zmij::Buffer::new().format(value).trim_end_matches(".0"))?)
-    }
-
-    pub fn end_row(&mut self) -> Result<()> {
-        Ok(self.0.write_record(None::<&[u8]>)?)
-    }
-
-    pub fn into_bytes(self) -> Result<Vec<u8>> {
-        Ok(self.0.into_inner()?)
-    }
-
-    pub fn header<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Vec<u8>> {
-        let mut row = Self::new();
-        names.into_iter().try_for_each(|name| row.text(name))?;
-        row.end_row()?;
-        row.into_bytes()
-    }
 }

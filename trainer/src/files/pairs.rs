@@ -87,13 +87,13 @@ impl PairFile {
         drop(progress);
         if let [first, ..] = self.reader.rejoined_lines() {
             let count = self.reader.rejoined_lines().len();
-            eprintln!(
+            log!(
                 "{}: rejoined {count} row(s) split by a line break, the first on line {first}",
                 self.name
             );
         }
         if self.skipped > 0 {
-            eprintln!("{}: skipped {} of {} rows", self.name, self.skipped, self.rows);
+            log!("{}: skipped {} of {} rows", self.name, self.skipped, self.rows);
         }
         Ok(())
     }
@@ -108,7 +108,7 @@ impl PairFile {
                     batch.push(row);
                 }
                 Err(error @ TableError::Row { .. }) if self.skip_bad_rows => {
-                    eprintln!("{}: {error} (skipped)", self.name);
+                    log!("{}: {error} (skipped)", self.name);
                     self.skipped += 1;
                 }
                 Err(error @ TableError::Row { .. }) => {

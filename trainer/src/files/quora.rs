@@ -16,7 +16,7 @@ const SHA256: &str = "40e7c862c04eb26ee04b67fd900e76c45c6ba8e6d8fab4f8f1f8072a1a
 
 /// The paths of the training pairs, and of the development pairs that published figures are on.
 pub fn fetch() -> Result<[PathBuf; 2]> {
-    eprintln!(
+    log!(
         "Using Quora Question Pairs (Iyer, Dandekar and Csernai, 2017), which have no open licence and are reported as non-commercial"
     );
     fetch_from(URL, SHA256, &download::cache("qqp")?)

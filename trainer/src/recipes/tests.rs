@@ -1,7 +1,7 @@
 //! Holds each candle network to its quantized twin in `shared`, and to itself on every engine.
 
 use rand::Rng;
-use shared::{Model, kernels::Quantized, model::ModelFile, table::Scale};
+use shared::{Model,  model::ModelFile, table::Scale};
 
 use super::*;
 use crate::{
@@ -36,20 +36,19 @@ fn check<R: Recipe>(flags: &[&str]) {
         (data(), (crate::train::tests::inputs(flags), settings(flags)));
     let (recipe, mut weights) = R::prepare(&data, &inputs, &settings).unwrap();
     let random = &mut seeded(1, &[]);
-    for (name, matrix) in &mut weights {
-        // Biases start at zero, where leaving one out would not show.
-        matrix.values.iter_mut().for_each(|value| *value += random.random_range(-0.1..0.1));
-        // Both sides get the rounded weights, so that what is left is the forward passes' difference.
-        if name == "embedding" {
-            *matrix = Quantized::new(matrix, R::EMBEDDING_PRECISION).to_matrix();
-        } else if name.ends_with(".weight") {
-            *matrix = Quantized::new(matrix, Precision::EightBits).to_matrix();
-        }
+    // Biases start at zero, where leaving one out would not show.
+    for value in weights.values_mut().flat_map(|matrix| &mut matrix.values) {
+        *value += random.random_range(-0.1..0.1);
     }
     let bytes =
         ModelFile::write(recipe.card(), recipe.vocabulary(), &weights, R::EMBEDDING_PRECISION)
             .unwrap();
     let model = Model::from_bytes(&bytes).unwrap();
+    // Both sides get the rounded weights, so that what is left is the forward passes' difference.
+    for (matrix, rounded) in weights.values_mut().zip(ModelFile::parse(&bytes).unwrap().weights().unwrap().into_values()) {
+        
+        matrix.values = rounded.values;
+    }
 
     let examples: Vec<_> = data.train.iter().map(|pair| recipe.example(pair)).collect();
     let learner = Learner::new(&Engine::Cpu, weights.clone(), &settings).unwrap();

@@ -46,7 +46,7 @@ pub fn read(
     let known = entries.iter().filter(|(word, _)| count(word) > 0).count();
     ensure!(known > 0, "{}: it has none of the training pairs' words", input::name(path));
     let covered: usize = entries.iter().map(|(word, _)| count(word)).sum();
-    eprintln!(
+    log!(
         "Vector coverage: {known} of {} training words ({:.1}%), {:.2}% of their uses; {} found in another case; {} other words kept",
         counts.len(),
         100.0 * known as f64 / counts.len() as f64,
@@ -92,7 +92,7 @@ fn scan(
     }
     drop(progress);
     if reader.bad_words > 0 {
-        eprintln!("{}: skipped {} word(s) that are not UTF-8", input::name(path), reader.bad_words);
+        log!("{}: skipped {} word(s) that are not UTF-8", input::name(path), reader.bad_words);
     }
     Ok(entries)
 }

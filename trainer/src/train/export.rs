@@ -3,9 +3,9 @@
 use anyhow::Result;
 use rayon::prelude::*;
 use shared::{
-    Model,
-    model::{Calibration, ModelFile, Quality, Score, Thresholds},
-    table::Scale,
+    Model, Verdict,
+    model::{Behaviour, Calibration, ModelFile, Quality, Score, Thresholds},
+    table::{PairReader, Scale},
 };
 
 use super::{Data, Pair};
@@ -21,13 +21,36 @@ pub fn scores(model: &Model, pairs: &[Pair]) -> Result<Vec<Score>> {
     pairs.par_iter().map(score).collect()
 }
 
-pub fn measure(model: &Model, pairs: &[Pair], scale: Scale) -> Result<Quality> {
+fn outcomes(scores: &[Score], pairs: &[Pair]) -> Vec<Outcome> {
     let outcome = |(score, pair): (&Score, &Pair)| Outcome {
         probability: score.probability,
         label: pair.label.into(),
     };
-    let outcomes: Vec<_> = scores(model, pairs)?.iter().zip(pairs).map(outcome).collect();
-    Ok(metrics::quality(&outcomes, scale))
+    scores.iter().zip(pairs).map(outcome).collect()
+}
+
+pub fn measure(model: &Model, pairs: &[Pair], scale: Scale) -> Result<Quality> {
+    Ok(metrics::quality(&outcomes(&scores(model, pairs)?, pairs), scale))
+}
+
+/// The suite is model-labelled, and takes no part in training.
+fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
+    let suite = include_bytes!("../../../shared/model/behaviour.csv");
+    let (mut reader, mut kinds) =
+        (PairReader::new(&suite[..], &Default::default())?, Vec::<Behaviour>::new());
+    while let Some(row) = reader.next_row()? {
+        let (kind, duplicate) = (&row.cells[0], reader.label(&row)? == 1.0);
+        let place = kinds.iter().position(|own| own.kind == *kind).unwrap_or_else(|| {
+            kinds.push(Behaviour { kind: kind.clone(), duplicate, ..Behaviour::default() });
+            kinds.len() - 1
+        });
+        let [first, second] = row.questions();
+        kinds[place].pairs += 1;
+        if (model.compare(first, second)?.verdict == Verdict::Duplicate) != duplicate {
+            kinds[place].missed.push([first.into(), second.into()]);
+        }
+    }
+    Ok(kinds)
 }
 
 /// Fills in the calibration, thresholds and quality of a file that has only its weights right.
@@ -43,8 +66,10 @@ pub fn finish(draft: &[u8], data: &Data, tempering: f32) -> Result<Vec<u8>> {
 
     let model = load(&file)?;
     let held_out = if data.calibration.is_empty() { &data.valid } else { &data.calibration };
-    file.card.thresholds =
-        choose_thresholds(&scores(&model, held_out)?, held_out, file.card.thresholds);
+    let calibrated = scores(&model, held_out)?;
+    file.card.thresholds = choose_thresholds(&calibrated, held_out, file.card.thresholds);
+    file.card.reliability = metrics::bins(&outcomes(&calibrated, held_out));
+    file.card.behaviour = behaviour(&load(&file)?)?;
     file.card.quality = Some(measure(&model, &data.valid, data.scale)?);
     Ok(file.to_bytes()?)
 }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::MODEL_FILE;
+use crate::files::{MODEL_FILE, output::is_unfinished};
 
 const RUNS: &str = "runs";
 const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
@@ -62,6 +62,13 @@ impl Folder {
         let lock = fs::create_dir_all(path).and_then(|()| File::create(path.join(".lock")));
         let lock = lock.with_context(|| format!("cannot write in {}", path.display()))?;
         let busy = matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
+        if !busy {
+            // A run that was killed while it wrote leaves the part behind.
+            let files = fs::read_dir(path)?.flatten().map(|entry| entry.path());
+            for part in files.filter(|file| is_unfinished(file)) {
+                fs::remove_file(part)?;
+            }
+        }
         Ok((!busy).then(|| Self { path: path.into(), _lock: lock }))
     }
 

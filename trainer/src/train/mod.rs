@@ -69,7 +69,7 @@ impl Train {
                 matches!(name, "data" | "valid" | "test" | "vectors" | "teacher" | "wordnet")
             })?;
             settings = overlay(&saved.settings, &settings, given, |name| {
-                matches!(name, "epochs" | "batch" | "learning_rate" | "shards")
+                matches!(name, "epochs" | "batch" | "learning_rate" | "shards" | "tempering")
             })?;
             resumed = Some((folder, checkpoint));
         }
@@ -91,7 +91,7 @@ impl Train {
             }
             None => (Folder::create(out.as_deref())?, None),
         };
-        eprintln!(
+        log!(
             "{}: {} pairs to train on, {} to validate on, {} to calibrate on",
             folder.path.display(),
             data.train.len(),

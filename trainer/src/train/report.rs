@@ -1,18 +1,12 @@
 //! A run's report: one HTML file, with no script and nothing fetched.
 
-use shared::model::{Card, Epoch};
+use shared::model::Card;
 
 use crate::metrics;
 
 const TEMPLATE: &str = include_str!("report.html");
-/// The plotting area inside a 480 by 300 picture.
-const LEFT: f64 = 56.0;
-const RIGHT: f64 = 464.0;
-const TOP: f64 = 16.0;
-const BOTTOM: f64 = 256.0;
 
-/// `best` counts from 0.
-pub fn render(card: &Card, best: usize) -> String {
+pub fn render(card: &Card) -> String {
     let row = |name: &str, value: &str| format!("<tr><th>{name}</th><td>{value}</td></tr>");
     let quality =
         card.quality.iter().flat_map(metrics::rows).map(|(name, value)| row(name, &value));
@@ -20,54 +14,10 @@ pub fn render(card: &Card, best: usize) -> String {
     let settings = settings.map(|(name, value)| {
         row(&format!("--{}", name.replace('_', "-")), value.to_string().trim_matches('"'))
     });
-    let accuracy =
-        plot("Accuracy", &card.history, best, |epoch| [epoch.train_accuracy, epoch.valid_accuracy]);
-    let loss = plot("Loss", &card.history, best, |epoch| [epoch.train_loss, epoch.valid_loss]);
     TEMPLATE
-        .replace("{best}", &(best + 1).to_string())
+        .replace("{best}", &(card.best_epoch.unwrap_or(0) + 1).to_string())
         .replace("{epochs}", &card.history.len().to_string())
-        .replace("{plots}", &(accuracy + &loss))
+        .replace("{plots}", &card.plots())
         .replace("{quality}", &quality.collect::<String>())
         .replace("{settings}", &settings.collect::<String>())
-}
-
-fn plot(
-    title: &str,
-    history: &[Epoch],
-    best: usize,
-    values: impl Fn(&Epoch) -> [f64; 2],
-) -> String {
-    let all = || history.iter().flat_map(&values);
-    let (low, high) =
-        (all().fold(f64::MAX, f64::min) - 0.002, all().fold(f64::MIN, f64::max) + 0.002);
-    let x = |epoch: usize| LEFT + (RIGHT - LEFT) * (epoch as f64 + 0.5) / history.len() as f64;
-    let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low);
-
-    let mut marks = Vec::new();
-    for value in (0..=4).map(|step| low + (high - low) * f64::from(step) / 4.0) {
-        let y = y(value);
-        marks.push(format!(r#"<path class="grid" d="M{LEFT} {y:.1}H{RIGHT}"/><text x="50" y="{y:.1}" dy="4" text-anchor="end">{value:.3}</text>"#));
-    }
-    for epoch in (0..history.len()).step_by(history.len().div_ceil(10)) {
-        marks.push(format!(
-            r#"<text x="{:.1}" y="274" text-anchor="middle">{}</text>"#,
-            x(epoch),
-            epoch + 1
-        ));
-    }
-    marks.push(format!(r#"<path class="best" d="M{:.1} {TOP}V{BOTTOM}"/>"#, x(best)));
-    for (line, name) in ["training", "validation"].into_iter().enumerate() {
-        let points = || history.iter().map(|epoch| values(epoch)[line]).enumerate();
-        let path: Vec<_> =
-            points().map(|(epoch, value)| format!("{:.1},{:.1}", x(epoch), y(value))).collect();
-        marks.push(format!(r#"<polyline class="{name}" points="{}"/>"#, path.join(" ")));
-        marks.extend(points().map(|(epoch, value)| {
-            let (x, y) = (x(epoch), y(value));
-            format!(r#"<circle class="{name}" cx="{x:.1}" cy="{y:.1}" r="3"><title>{name} {value:.4}</title></circle>"#)
-        }));
-    }
-    format!(
-        r#"<figure><h2>{title}</h2><svg viewBox="0 0 480 300" role="img" aria-label="{title} by epoch">{}<text x="260" y="294" text-anchor="middle">epoch</text></svg></figure>"#,
-        marks.concat()
-    )
 }

@@ -49,7 +49,7 @@ impl Run {
             );
             checkpoint.restore(&mut learner, &mut best)?;
             self.record.history = checkpoint.record.history;
-            eprintln!("Resuming after epoch {}", self.record.history.len());
+            log!("Resuming after epoch {}", self.record.history.len());
         }
         self.save_checkpoint(&learner, &best)?;
         if let Err(error) = self.fit(&recipe, &mut learner, &mut best) {
@@ -94,7 +94,7 @@ impl Run {
             }
             self.save_checkpoint(learner, best)?;
             bar.suspend(|| {
-                eprintln!(
+                log!(
                     "epoch {}/{}: loss {:.4}, accuracy {:.4}; validation loss {:.4}, accuracy {:.4}; {speed:.0} pairs/s",
                     epoch + 1,
                     settings.epochs,
@@ -133,13 +133,14 @@ impl Run {
         // Through text, so that 0.1 stays 0.1 and does not become the f64 nearest its f32.
         card.settings = serde_json::from_str(&serde_json::to_string(&self.record.settings)?)?;
         card.history.clone_from(&self.record.history);
+        card.best_epoch = Some(self.best_epoch());
         let draft = ModelFile::write(&card, recipe.vocabulary(), weights, R::EMBEDDING_PRECISION)?;
         let settings = &self.record.settings;
         let tempering = if settings.features_only { 0.0 } else { settings.tempering };
         let bytes = export::finish(&draft, &self.data, tempering)?;
         save(&self.folder.model(), &bytes)?;
         let (model, best) = (Model::from_bytes(&bytes)?, self.best_epoch());
-        save(&self.folder.report(), report::render(model.card(), best).as_bytes())?;
+        save(&self.folder.report(), report::render(model.card()).as_bytes())?;
 
         summary::print_quality(&model, best, &self.data, self.record.inputs.from.as_deref())?;
         summary::print_files(&self.folder, bytes.len());

@@ -86,7 +86,7 @@ pub struct Settings {
     /// Passes over the pairs [article: 25; --from: 6]
     #[arg(
         long,
-        default_value = "14",
+        default_value = "16",
         default_value_if("recipe", "article", "25"),
         default_value_if("from", IsPresent, "6")
     )]
@@ -122,7 +122,7 @@ pub struct Settings {
     /// The embeddings' rate, as a multiple of the learning rate; 0 freezes them [article, --from: 0]
     #[arg(
         long,
-        default_value = "1",
+        default_value = "0.6",
         default_value_if("recipe", "article", "0"),
         default_value_if("from", IsPresent, "0")
     )]
@@ -177,10 +177,10 @@ pub struct Settings {
     #[arg(long, default_value = "120000", help_heading = FULL)]
     pub teacher_questions: usize,
     /// Passes over the teacher's vectors before any pair is seen
-    #[arg(long, default_value = "8", help_heading = FULL)]
+    #[arg(long, default_value = "6", help_heading = FULL)]
     pub pretrain_epochs: usize,
     /// The chance that a question is swapped for one that is its duplicate by transitivity
-    #[arg(long, default_value = "0.3", help_heading = FULL)]
+    #[arg(long, default_value = "0.4", help_heading = FULL)]
     pub implied: f64,
     /// Made-up pairs (typos, negations, swapped roles and more) for each real one
     #[arg(long, default_value = "0.2", help_heading = FULL)]
@@ -188,6 +188,9 @@ pub struct Settings {
     /// Pairs made by swapping in a synonym, for each real one
     #[arg(long, default_value = "0.05", help_heading = FULL)]
     pub synonyms: f64,
+    /// Pairs from the project's model-written questions, for each real one [--from: 0]
+    #[arg(long, default_value = "0.12", default_value_if("from", IsPresent, "0"), help_heading = FULL)]
+    pub written: f64,
     /// How far the search cosine tempers the score's confidence; 0 turns it off
     #[arg(long, default_value = "2", help_heading = FULL)]
     pub tempering: f32,
@@ -234,6 +237,7 @@ impl Settings {
             ("implied", self.implied, 0.0, 1.0),
             ("made-up", self.made_up, 0.0, 10.0),
             ("synonyms", self.synonyms, 0.0, 10.0),
+            ("written", self.written, 0.0, 10.0),
         ];
         for (flag, value, least, most) in limits {
             ensure!((least..=most).contains(&value), "--{flag} must be from {least} to {most}");

@@ -12,8 +12,8 @@ use crate::{files::load_model, metrics};
 pub fn print_quality(model: &Model, best: usize, data: &Data, base: Option<&Path>) -> Result<()> {
     let after = model.card().quality.as_ref().context("the model was not measured")?;
     let in_floats = model.card().history[best].valid_accuracy;
-    println!("Epoch {} was the best, with accuracy {in_floats:.4} in floats.", best + 1);
-    println!("The exported file, on the validation pairs:");
+    report!("Epoch {} was the best, with accuracy {in_floats:.4} in floats.", best + 1);
+    report!("The exported file, on the validation pairs:");
     match base {
         Some(base) => {
             print_change(&measure(&load_model(Some(base))?.0, &data.valid, data.scale)?, after)
@@ -21,29 +21,29 @@ pub fn print_quality(model: &Model, best: usize, data: &Data, base: Option<&Path
         None => print_measures(after),
     }
     if !data.test.is_empty() {
-        println!("On the test pairs:");
+        report!("On the test pairs:");
         print_measures(&measure(model, &data.test, data.scale)?);
     }
     Ok(())
 }
 
 pub fn print_files(folder: &Folder, model_bytes: usize) {
-    println!("Model:  {} ({:.1} MB)", folder.model().display(), model_bytes as f64 / 1e6);
-    println!("Report: {}", folder.report().display());
-    println!("To put it in the site: ./dev build {}", folder.model().display());
+    report!("Model:  {} ({:.1} MB)", folder.model().display(), model_bytes as f64 / 1e6);
+    report!("Report: {}", folder.report().display());
+    report!("To put it in the site: ./dev build {}", folder.model().display());
 }
 
 fn print_measures(quality: &Quality) {
-    metrics::rows(quality).iter().for_each(|(name, value)| println!("  {name:<19}{value}"));
+    metrics::rows(quality).iter().for_each(|(name, value)| report!("  {name:<19}{value}"));
 }
 
 fn print_change(before: &Quality, after: &Quality) {
-    println!("  {:<19}{:<9}after", "", "before");
+    report!("  {:<19}{:<9}after", "", "before");
     for ((name, before), (_, after)) in metrics::rows(before).iter().zip(metrics::rows(after)) {
-        println!("  {name:<19}{before:<9}{after}");
+        report!("  {name:<19}{before:<9}{after}");
     }
     if after.accuracy < before.accuracy || after.auc < before.auc {
-        println!(
+        report!(
             "The result is worse than the model that it started from. Keep that one, or add pairs."
         );
     }

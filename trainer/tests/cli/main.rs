@@ -1,5 +1,8 @@
 //! The command line, as its users run it.
 
+mod collections;
+#[cfg(unix)]
+mod faults;
 #[cfg(all(unix, not(feature = "cuda")))]
 mod handover;
 mod scoring;

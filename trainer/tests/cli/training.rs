@@ -9,7 +9,7 @@ use shared::Model;
 use crate::support::Workspace;
 
 const ARTICLE: &str = "train --recipe article --data pairs.csv --vectors vectors.txt";
-const FULL: &str = "--data pairs.csv --teacher teacher --width 12 --units 8 --score-units 16 --batch 32 --learning-rate 0.01";
+const FULL: &str = "--data pairs.csv --teacher teacher --teacher-questions 1000 --width 12 --units 8 --score-units 16 --batch 32 --learning-rate 0.01";
 
 #[test]
 fn the_article_s_default_optimiser_overfits_32_pairs_and_saves_its_settings() {
@@ -38,7 +38,7 @@ fn the_full_recipe_is_the_default_and_learns_the_task() {
     let space = Workspace::new(600);
     space.write_teacher();
     let (_, log) = space.run(FULL);
-    assert!(log.contains("pretraining 8/8") && log.contains("of which 0 are cached"), "{log}");
+    assert!(log.contains("pretraining 6/6") && log.contains("of which 0 are cached"), "{log}");
     assert!(
         space.json("eval pairs.csv --model runs/1 --json")["accuracy"].as_f64().unwrap() > 0.95
     );

@@ -1,13 +1,17 @@
-//! The site: two questions, and an answer as you type.
+//! The site: three pages over one model, which runs in a worker.
 
-mod answer;
+mod app;
+mod browser;
 mod client;
-mod features;
-mod page;
+mod compare;
+mod live;
+mod model;
+mod parts;
+mod questions;
 
 fn main() {
     if let Some(placeholder) = leptos::prelude::document().get_element_by_id("starting") {
         placeholder.remove();
     }
-    leptos::mount::mount_to_body(page::Page);
+    leptos::mount::mount_to_body(app::App);
 }

@@ -66,7 +66,11 @@ impl Corpus {
             });
             let contradicted = label < 0.5 && self.cluster_of[own[0]] == self.cluster_of[own[1]];
             let chosen = if swapped[0] == swapped[1] || contradicted { own } else { swapped };
-            Example { questions: chosen.map(|question| self.questions[question].clone()), label }
+            Example {
+                questions: chosen.map(|question| self.questions[question].clone()),
+                label,
+                written: false,
+            }
         };
         self.pairs.iter().map(example).collect()
     }

@@ -7,14 +7,14 @@ use candle_core::Tensor;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 use shared::{
-    kernels::Matrix,
+    kernels::{Matrix, dot},
     model::Weights,
     text::{Text, is_stop_word},
     vocabulary::Vocabulary,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Corpus, Full, WordNet};
+use super::{Corpus, Full, Topics, WordNet};
 use crate::{
     ops::{Engine, Floats, Staging},
     progress,
@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// Embeddings have far to go in few steps here, so they move faster than on pairs.
-const EMBEDDING_SPEED_UP: f32 = 6.0;
+const EMBEDDING_SPEED_UP: f32 = 10.0;
 const BATCH: usize = 256;
 
 /// A unit vector for each of some normalised texts.
@@ -43,12 +43,17 @@ impl Targets {
         Self { places: texts.iter().cloned().zip(0..).collect(), texts, vectors }
     }
 
+    fn vector(&self, text: &str) -> Option<&[f32]> {
+        self.places.get(text).map(|&place| self.vectors.row(place))
+    }
+
+    pub fn cosine(&self, first: &str, second: &str) -> Option<f32> {
+        Some(dot(self.vector(first)?, self.vector(second)?))
+    }
+
     pub fn stage(&self, texts: &[&str], staging: &mut Staging) -> StagedTargets {
         let zeros = vec![0.0; self.vectors.columns];
-        let found: Vec<_> = texts
-            .iter()
-            .map(|text| self.places.get(*text).map(|&place| self.vectors.row(place)))
-            .collect();
+        let found: Vec<_> = texts.iter().map(|text| self.vector(text)).collect();
         let values = found.iter().flat_map(|row| row.unwrap_or(&zeros)).copied();
         StagedTargets {
             vectors: staging.floats(zeros.len(), values),
@@ -72,13 +77,14 @@ impl StagedTargets {
     }
 }
 
-/// What the teacher is asked about: training questions, some as keywords or half typed, some picked for
-/// their rare words, and for
-/// the sake of other subjects, every word of the vocabulary and WordNet's definitions.
+/// What the teacher is asked about: training questions, some as keywords or half typed and some
+/// picked for their rare words; and for the sake of other subjects, the model-written questions,
+/// every word of the vocabulary and WordNet's definitions.
 ///
 /// They are chosen by hash and not by seed, so that runs share the teacher's cached answers.
 pub fn texts(
     corpus: &Corpus,
+    topics: &Topics,
     vocabulary: &Vocabulary,
     wordnet: &WordNet,
     questions: usize,
@@ -106,6 +112,7 @@ pub fn texts(
     let definitions =
         wordnet.definitions.iter().map(|text| Text::beginning_of(text).as_str().into());
     texts.extend(sample(definitions.collect(), questions * 3 / 4));
+    texts.extend(sample(topics.texts().cloned().collect(), questions * 2));
     texts.retain(|text| !text.is_empty());
     texts.sort();
     texts.dedup();
@@ -181,11 +188,7 @@ pub fn pretrain(
         let cosine =
             1.0 - learner.train_epoch(&Imitation(full), &texts, epoch, &settings, advance)?.loss();
         bar.suspend(|| {
-            eprintln!(
-                "pretraining {}/{}: cosine to the teacher {cosine:.4}",
-                epoch + 1,
-                settings.epochs
-            )
+            log!("pretraining {}/{}: cosine to the teacher {cosine:.4}", epoch + 1, settings.epochs)
         });
     }
     learner.learned.append(&mut learner.frozen);

@@ -7,6 +7,7 @@ mod network;
 mod start;
 mod subspace;
 mod teacher;
+mod topics;
 mod wordnet;
 
 use std::sync::Arc;
@@ -29,12 +30,15 @@ use crate::{
 use corpus::Corpus;
 use distil::Targets;
 use made_up::Maker;
+use topics::Topics;
 use wordnet::WordNet;
 
 /// A pair of normalised questions.
 pub struct Example {
     questions: [Arc<str>; 2],
     label: f32,
+    /// It is from the model-written topics, so it teaches the search vector too.
+    written: bool,
 }
 
 pub struct Full {
@@ -44,6 +48,7 @@ pub struct Full {
     /// The search vectors to learn, or to keep.
     targets: Targets,
     corpus: Corpus,
+    topics: Topics,
     maker: Maker,
     adapting: bool,
     dropout: f32,
@@ -57,13 +62,20 @@ impl Recipe for Full {
         let corpus = Corpus::new(&data.train, &inputs.ensemble)?;
         let wordnet = inputs.wordnet.as_deref().map(WordNet::read).transpose()?.unwrap_or_default();
         if inputs.wordnet.is_none() && inputs.from.is_none() {
-            eprintln!(
+            log!(
                 "With no --wordnet, this run learns fewer synonyms and antonyms than the shipped model"
             );
         }
+        let topics = if settings.written > 0.0 { Topics::new() } else { Topics::default() };
         let start = match &inputs.from {
             Some(model) => start::from_model(model, &corpus)?,
-            None => start::from_teacher(inputs.teacher.as_deref(), &corpus, &wordnet, settings)?,
+            None => start::from_teacher(
+                inputs.teacher.as_deref(),
+                &corpus,
+                &topics,
+                &wordnet,
+                settings,
+            )?,
         };
         let recipe = Self {
             unknown: UnknownVectors {
@@ -75,6 +87,7 @@ impl Recipe for Full {
             targets: start.targets,
             maker: Maker::new(&data.train, &corpus, wordnet),
             corpus,
+            topics,
             adapting: inputs.from.is_some(),
             dropout: settings.dropout,
             features_only: settings.features_only,
@@ -96,16 +109,25 @@ impl Recipe for Full {
 
     fn example(&self, pair: &Pair) -> Example {
         let normalised = |question: &String| Text::beginning_of(question).as_str().into();
-        Example { questions: pair.questions.each_ref().map(normalised), label: pair.label }
+        Example {
+            questions: pair.questions.each_ref().map(normalised),
+            label: pair.label,
+            written: false,
+        }
     }
 
     fn epoch(&self, settings: &Settings, random: &mut Random) -> Vec<Example> {
         let mut examples = self.corpus.examples(settings.implied, random);
-        let [made_up, synonyms] = [settings.made_up, settings.synonyms]
+        let [made_up, synonyms, written] = [settings.made_up, settings.synonyms, settings.written]
             .map(|share| (share * examples.len() as f64) as usize);
         examples.extend((0..made_up).filter_map(|_| self.maker.any_pair(&self.corpus, random)));
         examples
             .extend((0..synonyms).filter_map(|_| self.maker.synonym_pair(&self.corpus, random)));
+        examples.extend((0..written).filter_map(|_| {
+            let (pair, same) = self.topics.pair(random)?;
+            let label = topics::label(&pair, same, &self.targets);
+            Some(Example { written: true, label, ..self.maker.finish(pair, same, random)? })
+        }));
         examples.shuffle(random);
         examples
     }

@@ -11,7 +11,7 @@ use shared::{
     vocabulary::{TokenId, Unit, Vocabulary},
 };
 
-use super::{Corpus, Targets, WordNet, distil, network, subspace, teacher::Teacher};
+use super::{Corpus, Targets, Topics, WordNet, distil, network, subspace, teacher::Teacher};
 use crate::{files::load_model, recipes::initial::embedding_table, train::Settings};
 
 /// A piece that makes up this share of all text starts at half the weight of a rare one.
@@ -27,6 +27,7 @@ pub struct Start {
 pub fn from_teacher(
     folder: Option<&Path>,
     corpus: &Corpus,
+    topics: &Topics,
     wordnet: &WordNet,
     settings: &Settings,
 ) -> Result<Start> {
@@ -50,7 +51,7 @@ pub fn from_teacher(
     let importance: Vec<f32> = counts.iter().map(|count| -(count / half_weight).ln_1p()).collect();
 
     let asked = if settings.features_only { 0 } else { settings.teacher_questions };
-    let texts = distil::texts(corpus, &vocabulary, wordnet, asked);
+    let texts = distil::texts(corpus, topics, &vocabulary, wordnet, asked);
     let mut vectors =
         Matrix { columns: settings.width, values: vec![0.0; texts.len() * settings.width] };
     if !texts.is_empty() {

@@ -221,7 +221,13 @@ impl Maker {
         self.finish([partner.to_string(), edited], same, random)
     }
 
-    fn finish(&self, mut pair: [String; 2], same: bool, random: &mut Random) -> Option<Example> {
+    /// Now and then varies one side in a way that keeps its meaning.
+    pub fn finish(
+        &self,
+        mut pair: [String; 2],
+        same: bool,
+        random: &mut Random,
+    ) -> Option<Example> {
         if pair[0] == pair[1] {
             return None;
         }
@@ -231,6 +237,6 @@ impl Maker {
         {
             *side = varied;
         }
-        Some(Example { questions: pair.map(Into::into), label: same.into() })
+        Some(Example { questions: pair.map(Into::into), label: same.into(), written: false })
     }
 }

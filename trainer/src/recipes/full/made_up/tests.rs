@@ -56,7 +56,7 @@ fn any_question_can_be_edited_without_a_panic() {
 /// Small words aside, no pair of the behaviour suite turns on a substitution from our lists.
 #[test]
 fn the_behaviour_suite_is_not_in_the_word_lists() {
-    let suite = include_str!("../../../../../shared/tests/fixtures/behaviour.csv");
+    let suite = include_str!("../../../../../shared/model/behaviour.csv");
     let Lists { synonyms, antonyms, kindred, .. } = Lists::new();
     // The suite has to ask about these by name.
     let expected = ["c", "c#", "c++"];

@@ -100,7 +100,7 @@ impl Teacher {
         let mut memory = Memory::open(folder, self.bert.words.columns)?;
         let missing: Vec<&str> =
             texts.iter().map(|text| &**text).filter(|text| !memory.has(text)).collect();
-        eprintln!(
+        log!(
             "Asking the teacher about {} texts, of which {} are cached",
             texts.len(),
             texts.len() - missing.len()

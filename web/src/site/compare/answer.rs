@@ -6,7 +6,8 @@ use shared::{
     model::{AlignedWord, Likeness},
 };
 
-use crate::features::FeatureTable;
+use super::{features::FeatureTable, links::Links};
+use crate::parts::{Bar, percentage};
 
 #[component]
 pub fn Headline(answer: Comparison) -> impl IntoView {
@@ -20,12 +21,12 @@ pub fn Headline(answer: Comparison) -> impl IntoView {
         }
         Verdict::Different => ("different", "Different", "They ask different things."),
     };
-    let percentage = format!("{}%", (100.0 * answer.probability).round() as u32);
+
     view! {
         <div class=format!("headline {class}")>
-            <p class="chance"><strong>{percentage.clone()}</strong> " likely to be the same question"</p>
+            <p class="chance"><strong>{percentage(answer.probability)}</strong> " likely to be the same question"</p>
             <p class="verdict"><strong>{name} "."</strong> " " {meaning}</p>
-            <div class="bar"><div style:width=percentage></div></div>
+            <Bar share=answer.probability />
             {answer.notes.iter().map(|note| view! { <p class="note">{note.message()}</p> }).collect_view()}
         </div>
     }
@@ -40,25 +41,29 @@ pub fn Explanation(answer: Comparison) -> impl IntoView {
         view! {
             <section>
                 <h2>"Word by word"</h2>
+                <Links alignment=answer.alignment.clone() />
                 <p class="words">{marked(first, second)}</p>
                 <p class="words">{marked(second, first)}</p>
                 <p class="hint">
                     <mark>"Marked"</mark> " words have nothing like them in the other question. "
-                    <u>"Underlined"</u> " ones are near one in spelling or meaning."
+                    <u>"Underlined"</u> " ones are near one in spelling or meaning. A line joins each word to the one that the model read beside it."
                 </p>
             </section>
         }
     });
     compared.then(|| {
         view! {
-            {words}
+            <div class="columns">
+            <div>{words}
             <section>
                 <h2>"Manhattan similarity: " <span id="similarity">{format!("{:.2}", answer.similarity)}</span></h2>
                 <p class="hint">
                     "An LSTM turns each question into a vector. The similarity is 1 when the two are equal, and falls towards 0 as the distance between them grows."
                 </p>
             </section>
+            </div>
             <FeatureTable features=answer.features />
+            </div>
         }
     })
 }

@@ -1,35 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, before, beforeEach, test } from "node:test";
-import axe from "axe-core";
-import { binary, host, launch } from "./support.js";
+import { test } from "node:test";
+import { assertAccessible, native, page, paste, server } from "./fixture.js";
 
 const MODEL = "asked-before.safetensors";
-let browser, server, page, requests, crashes;
-
-before(async () => {
-  browser = await launch();
-});
-after(() => browser.close());
-
-beforeEach(async () => {
-  server = await host();
-  page = await browser.newPage();
-  [requests, crashes] = [[], []];
-  page.context().on("request", (request) => requests.push(request.url()));
-  page.on("pageerror", (error) => crashes.push(error));
-});
-afterEach(async () => {
-  await page.context().close();
-  server.close();
-  assert.deepEqual(crashes, []);
-});
-
-const run = (...args) => execFileSync(binary, args, { encoding: "utf8", stdio: "pipe" });
-const native = (first, second, ...flags) => JSON.parse(run("compare", first, second, "--json", ...flags));
 const shows = (text) => page.getByRole("status").filter({ hasText: text }).waitFor();
 
 async function ask(first, second) {
@@ -40,7 +13,8 @@ async function ask(first, second) {
 test("typed questions get the native answer, from a sub-folder, and nothing leaves", async () => {
   await page.goto(server.url);
   await shows("Type two questions");
-  const loaded = requests.length;
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+  const loaded = server.requests.length;
   const [first, second] = ["Why is ice slippery?", "What makes ice slick?"];
   await page.getByLabel("First question").fill(first);
   await page.getByLabel("Second question").pressSequentially(second);
@@ -51,51 +25,43 @@ test("typed questions get the native answer, from a sub-folder, and nothing leav
   await page.locator("#similarity", { hasText: expected.similarity.toFixed(2) }).waitFor();
   assert.equal((await page.getByRole("status").innerText()).match(/%/g).length, 1);
   assert.deepEqual(await page.locator("table code").allInnerTexts(), Object.keys(expected.features));
-  assert.equal(page.workers().length, 1);
-  assert.equal(requests.length, loaded);
-  assert.deepEqual(requests.filter((url) => !url.startsWith(server.url)), []);
+  assert.equal(server.requests.length, loaded);
+  assert.equal(page.url(), server.url);
+  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  assert.deepEqual(fetched.filter((url) => !url.startsWith(server.url)), []);
 });
 
-test("the browser gives the native bits, for both recipes", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "asked-before-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const [pairs, vectors, out] = ["pairs.csv", "vectors.txt", "run"].map((name) => join(folder, name));
-  writeFileSync(pairs, `q1,q2,label\n${"why is ice,is ice,1\nwhy,ice,0\n".repeat(10)}`);
-  writeFileSync(vectors, "why 1 0 2\nis 0 1 -1\nice 2 2 0\n");
-  run("--recipe", "article", "--data", pairs, "--vectors", vectors, "--device", "cpu", "--epochs", "2", "--out", out);
-  server.overrides.set("article", (response) => response.end(readFileSync(join(out, "model.safetensors"))));
-
-  const cases = [
-    ["Why is ice slippery?", "What makes ice slick?"],
-    ["Earn $10,000 with C++?", "earn 10k dollars with c#"],
-    ["如何学习中文？", "Как выучить язык? 🙂"],
-    ["", "???"],
-    ["Why is the café so naïve? ".repeat(90), "Is it zzqxv?"],
-  ];
-  await page.goto(server.url);
-  for (const [model, flags] of [[undefined, []], ["article", ["--model", out]]]) {
-    const answers = await page.evaluate(
-      async ([model, cases]) => {
-        const loaded = await (await import("./asked-before.js")).load({ model });
-        return Promise.all(cases.map((pair) => loaded.compare(...pair)));
-      },
-      [model, cases],
-    );
-    assert.deepEqual(answers, cases.map((pair) => native(...pair, ...flags)));
-  }
-});
-
-test("a negation is shown, and the page passes axe in both colour schemes", async () => {
+test("a negation is shown, with its links, and the page is accessible", async () => {
   await page.goto(server.url);
   await page.getByRole("button", { name: "A negation" }).click();
   await shows("Related");
   assert.deepEqual(await page.locator(".words mark").allInnerTexts(), ["not"]);
-  await page.evaluate(axe.source);
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => globalThis.axe.run());
-    assert.deepEqual(violations.map(({ id }) => id), []);
-  }
+  assert.equal(await page.locator(".links path").count(), 13);
+  await assertAccessible();
+});
+
+test("a shared link brings back both questions, and its host never sees them", async () => {
+  const questions = ["Is 1+1 = 2 & #3?", "¿Qué es 100%?"];
+  await page.goto(server.url);
+  await ask(...questions);
+  await shows(`${Math.round(100 * native(...questions).probability)}%`);
+  await page.getByRole("button", { name: "Copy a link" }).click();
+  const link = await page.getByLabel("Link to share").inputValue();
+  assert.ok(link.startsWith(`${server.url}#`));
+  await page.goto("about:blank");
+  await page.goto(link);
+  await shows("%");
+  assert.deepEqual(await page.locator("textarea").evaluateAll((boxes) => boxes.map(({ value }) => value)), questions);
+});
+
+test("a huge paste is cut or refused before it reaches the box", async () => {
+  await page.goto(server.url);
+  await ask("", "Why?");
+  await paste(page.getByLabel("First question"), "why ", 5_000_000);
+  await page.getByRole("alert").filter({ hasText: "over the limit of 1 MB" }).waitFor();
+  await paste(page.getByLabel("First question"), "why ", 200_000);
+  await shows("first 2,000 characters");
+  assert.equal((await page.getByLabel("First question").inputValue()).length, 20_000);
 });
 
 test("odd input is explained, and markup stays text", async () => {

@@ -3,6 +3,8 @@
 use leptos::prelude::*;
 use shared::features::{COUNT, Features, NAMES};
 
+use crate::parts::Bar;
+
 #[derive(Clone, Copy)]
 enum Range {
     /// From 0 to this.
@@ -43,7 +45,7 @@ pub fn FeatureTable(features: Features) -> impl IntoView {
             Range::YesOrNo => ((if value > 0.0 { "yes" } else { "no" }).into(), None),
             Range::Words => (value.to_string(), None),
         };
-        let bar = |share: f64| view! { <div class="bar"><div style:width=format!("{:.0}%", 100.0 * share)></div></div> };
+        let bar = |share: f64| view! { <Bar share /> };
         view! {
             <tr>
                 <th scope="row">{meaning} " " <code>{NAMES[index]}</code></th>

@@ -1,0 +1,116 @@
+//! From rows to a collection, in steps short enough to show progress and to stop between.
+
+use std::{
+    cmp::Reverse,
+    sync::{Arc, OnceLock},
+};
+
+use super::{
+    Boilerplate, Collection, Entry, Progress, Rarity, SavedVectors, Vectors, templates,
+    vectors::{self, BLOCK},
+};
+use crate::{
+    Model, Note, parallel,
+    table::Questions,
+    text::{MAX_CHARACTERS, Text},
+};
+
+pub struct Builder {
+    collection: Collection,
+    saved: Vec<SavedVectors>,
+}
+
+impl Builder {
+    pub fn new(model: Arc<Model>, mut questions: Questions) -> Self {
+        let mut saved = std::mem::take(&mut questions.saved);
+        for index in saved.extract_if(.., |index| !index.are_from(&model)) {
+            let cause = "was made with another model, so its questions are encoded again";
+            questions.notices.push(format!("{}: the index {cause}", index.name));
+        }
+        let boilerplate = Boilerplate::learn(&questions);
+        let (entries, rows) = distinct_entries(&questions, &boilerplate, &model);
+        add_notices(&mut questions, rows.iter().map(Vec::len).sum());
+        let rarity = Rarity::count(&entries);
+        let meaning_width = model.encode_text(Text::beginning_of("")).search_vector().len();
+        let collection = Collection {
+            templates: templates::find(&entries, &rarity),
+            vectors: Vectors::with_capacity(entries.len(), meaning_width),
+            encodings: vec![OnceLock::new(); entries.len()],
+            encodings_bytes: 0.into(),
+            completions: OnceLock::new(),
+            model,
+            questions,
+            boilerplate,
+            rarity,
+            entries,
+            rows,
+        };
+        saved.retain(|index| index.width() == meaning_width);
+        Self { collection, saved }
+    }
+
+    /// Encodes some more of the questions.
+    pub fn step(&mut self) -> Progress {
+        let collection = &self.collection;
+        let (done, total) = (collection.vectors.len(), collection.entries.len());
+        let next: Vec<usize> = (done..total.min(done + BLOCK)).collect();
+        let vector = |&place: &usize| {
+            let entry = &collection.entries[place];
+            let saved = self.saved.iter().find_map(|index| index.find(&entry.text));
+            let encode = || vectors::meaning_codes(collection.encoding(place).search_vector());
+            vectors::vector(saved.unwrap_or_else(encode), &collection.rarity.spelling(entry))
+        };
+        for vector in parallel::map(&next, vector) {
+            self.collection.vectors.push(&vector);
+        }
+        Progress { done: done + next.len(), total }
+    }
+
+    /// Takes any steps that are left.
+    pub fn finish(mut self) -> Collection {
+        while self.step().done < self.collection.entries.len() {}
+        self.collection
+    }
+}
+
+/// The most repeated come first, and then those of fewest pieces: short, and rightly spelled. That
+/// makes for plain representatives, and for the same groups in whatever order the rows come.
+fn distinct_entries(
+    questions: &Questions,
+    boilerplate: &Boilerplate,
+    model: &Model,
+) -> (Vec<Entry>, Vec<Vec<u32>>) {
+    let places: Vec<u32> = (0..questions.len() as u32).collect();
+    let entry = |&place: &u32| {
+        let row = questions.row(place as usize);
+        let entry = boilerplate.entry(row.question(), row.body())?;
+        Some((model.vocabulary().tokens(&entry.text_with("").words).len(), entry, place))
+    };
+    let mut found: Vec<(usize, Entry, u32)> =
+        parallel::map(&places, entry).into_iter().flatten().collect();
+    found.sort_unstable_by(|a, b| {
+        (a.0, &a.1.text, &a.1.tag, a.2).cmp(&(b.0, &b.1.text, &b.1.tag, b.2))
+    });
+    let mut entries: Vec<(Entry, Vec<u32>)> = Vec::new();
+    for (_, entry, place) in found {
+        match entries.last_mut() {
+            Some((last, rows)) if (&last.text, &last.tag) == (&entry.text, &entry.tag) => {
+                rows.push(place)
+            }
+            _ => entries.push((entry, vec![place])),
+        }
+    }
+    entries.sort_by_key(|(_, rows)| Reverse(rows.len()));
+    entries.into_iter().unzip()
+}
+
+fn add_notices(questions: &mut Questions, rows_in_entries: usize) {
+    let is_long =
+        |text: &str| text.len() > MAX_CHARACTERS && text.chars().nth(MAX_CHARACTERS).is_some();
+    let cut = questions.rows().filter(|row| is_long(row.question())).count();
+    let blank =
+        "There is nothing to compare, as in an empty cell or \"Help\", so they match no other.";
+    let unmatched = questions.len() - rows_in_entries;
+    questions.notices.extend((unmatched > 0).then(|| format!("{unmatched} row(s): {blank}")));
+    questions.notices.extend(Note::Cut.counted(cut, "row"));
+}

@@ -1,0 +1,20 @@
+//! Work on every core natively, and on the one thread that a browser's worker has.
+
+#[cfg(feature = "native")]
+pub(crate) use rayon::join;
+#[cfg(feature = "native")]
+use rayon::prelude::*;
+
+/// The results keep the items' order.
+pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    #[cfg(feature = "native")]
+    return items.par_iter().map(work).collect();
+    #[cfg(not(feature = "native"))]
+    items.iter().map(work).collect()
+}
+
+#[cfg(not(feature = "native"))]
+pub(crate) fn join(first: impl FnOnce(), second: impl FnOnce()) {
+    first();
+    second();
+}

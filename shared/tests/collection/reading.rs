@@ -1,0 +1,177 @@
+use shared::table::{ColumnChoice, PairReader, Questions, TableError};
+
+use crate::support::read;
+
+const EXPECTED: [&str; 2] = ["Why is ice slippery, even at -30?", "Is the café open?"];
+/// Made by `fixtures/workbook.py`.
+const WORKBOOK: &[u8] = include_bytes!("../fixtures/workbook.xlsx");
+
+fn texts(questions: &Questions) -> Vec<&str> {
+    questions.rows().map(|row| row.question()).collect()
+}
+
+fn try_read(name: &str, file: impl AsRef<[u8]>, columns: &[&str]) -> Result<Questions, TableError> {
+    let (mut questions, choice) =
+        (Questions::default(), ColumnChoice(columns.iter().map(|name| name.to_string()).collect()));
+    questions.add(name, file.as_ref(), &choice).map(|()| questions)
+}
+
+#[test]
+fn every_kind_of_file_as_people_save_it_gives_the_same_questions() {
+    let mut wrong = Vec::new();
+    for (name, file) in [
+        ("a.csv", "id,question\n1,\"A\"\n2,B\n"),
+        ("a.csv", "\u{feff}ID; Question ;\r\n\r\n1;A;\r\n;;\r\n2;B;\r\n"),
+        (
+            "a.csv",
+            "Questions,,\nTitle,Our FAQ,\n\nid,question,answer\n1,\"A\",x\nid,question,answer\n2,B,y",
+        ),
+        ("a.csv", "sep=;\nNr;Frage\n1;A\n2;B\n"),
+        ("a.csv", "1,\"A\"\n2,B\n"),
+        ("a.csv", "Timestamp,What is your question?\n2024-01-02,\"A\"\n2024-01-03,B\n"),
+        ("a.csv", "Our FAQ\nQuestion\nA\n\"B\"\n"),
+        ("a.csv", "question,,\n\"A\",,\nB,,\n"),
+        ("a.txt", "Summary\tIssue key\nA\tX-1\nB\tX-2\n"),
+        ("a.txt", "A\n\nB"),
+        ("", "```\nA\nB\n```"),
+        ("", "question\nA\nB"),
+        ("", "[\"A\", \"B\"]"),
+        (
+            "a.json",
+            "[{\"number\":5,\"title\":\"A\",\"labels\":[{\"name\":\"x\"}]},\n{\"title\":\"B\",\"body\":null}]",
+        ),
+        ("a.json", "{\"count\":2,\"tickets\":[{\"subject\":\"A\"},{\"subject\":\"B\"}]}"),
+        ("a.jsonl", "{\"text\":\"A\"}\r\n\r\n{\"text\":\"B\"}\r\n"),
+        ("a.md", "---\ntitle: x\n---\n## A\n```\n# not this\n```\n\nB\n===\n"),
+        (
+            "a.HTML",
+            "<title>x</title><nav><h2>Menu</h2></nav><h2>A</h2><script>'<h2>no</h2>'</script><details><summary>B</summary>y",
+        ),
+    ] {
+        let file = file.replace("FAQ", "faq").replace("HTML", "html");
+        let file = [("\"A\"", "\"{0}\""), ("\"B\"", "\"{1}\"")]
+            .iter()
+            .fold(file, |file, (from, to)| file.replace(from, to));
+        let file = file
+            .replace('A', "{0}")
+            .replace('B', "{1}")
+            .replace("{0}", EXPECTED[0])
+            .replace("{1}", EXPECTED[1]);
+        let utf16: Vec<u8> = "\u{feff}"
+            .encode_utf16()
+            .chain(file.trim_start_matches('\u{feff}').encode_utf16())
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [file.as_bytes(), &utf16] {
+            match try_read(name, bytes, &[]) {
+                Ok(questions) if texts(&questions) == EXPECTED => {}
+                other => wrong.push(format!("{file:?}: {:?}", other.as_ref().map(texts))),
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn plain_lines_are_never_taken_for_a_table() {
+    let lines = [
+        "[Bug] It crashes, often",
+        "Hi, question",
+        "Question",
+        "\"Hello means what?",
+        "Hi, where is it?",
+    ];
+    assert_eq!(texts(&read("a.txt", lines.join("\n"))), lines);
+    assert!(
+        read("a.txt", "").is_empty()
+            && read("a.csv", "id,question\n").is_empty()
+            && read("a.json", "[]").is_empty()
+    );
+}
+
+#[test]
+fn ids_bodies_and_addresses_come_along() {
+    let issues = r#"[{"id":"I_kw","number":12,"title":"Crash","body":"On start","url":"https://x.test/12"},{"title":"Slow"}]"#;
+    let questions = read("issues.json", issues);
+    let found = Vec::from_iter(
+        questions.rows().map(|row| format!("{}|{}|{}", row.id(), row.body(), row.url())),
+    );
+    assert_eq!(found, ["12|On start|https://x.test/12", "2||"]);
+}
+
+#[test]
+fn headings_keep_their_anchors_and_answers() {
+    let addresses = |questions: Questions| {
+        Vec::from_iter(
+            questions.rows().map(|row| format!("{} {} {}", row.url(), row.question(), row.cell(2))),
+        )
+    };
+    let markdown = "## Is `C++` *fast*?\nYes,\nvery.\n## Is C fast?\n## Why? {#own}";
+    assert_eq!(
+        addresses(read("faq.md", markdown)),
+        [
+            "faq.md#is-c-fast Is C++ fast? Yes, very.",
+            "faq.md#is-c-fast-1 Is C fast? ",
+            "faq.md#own Why? "
+        ]
+    );
+    let html = "<h2 id=a>R&amp;D?<a href=#a>#</a></h2><p>One<p>two<section id=b><h3>In C#<a href=#b>¶</a></h3></section><dl><dt>Why?<dd>So.";
+    assert_eq!(
+        addresses(read("faq.html", html)),
+        ["faq.html#a R&D? One two", "faq.html#b In C# ", "faq.html Why? So."]
+    );
+}
+
+#[test]
+fn a_workbook_gives_its_sheets_of_questions_or_its_sheet_of_pairs() {
+    let questions = read("a.xlsx", WORKBOOK);
+    assert_eq!(texts(&questions), EXPECTED);
+    assert_eq!(["id", "asked"].map(|name| questions.row(0).cell(questions.column(name).unwrap())), ["1041", "2024-03-01"]);
+    assert!(
+        questions.notices.iter().any(|notice| notice.starts_with("a.xlsx, sheet Notes: left out"))
+    );
+
+    let mut pairs = PairReader::new(WORKBOOK, &Default::default()).unwrap();
+    let row = pairs.next_row().unwrap().unwrap();
+    assert_eq!((row.questions(), pairs.label(&row).unwrap()), (EXPECTED, 0.0));
+}
+
+#[test]
+fn the_user_chooses_where_it_is_unclear() {
+    let file = "Nr,Frage,Antwort\n1,Why is ice slippery?,It has a wet skin.\n";
+    let error = try_read("a.csv", file, &[]).err().unwrap().to_string();
+    assert_eq!(error, "no column is clearly the question; the columns are Nr, Frage, Antwort");
+    for choice in [["frage", "ANTWORT"], ["2", "3"]] {
+        let questions = try_read("a.csv", file, &choice).unwrap();
+        assert_eq!(
+            (texts(&questions), questions.row(0).body()),
+            (vec!["Why is ice slippery?"], "It has a wet skin.")
+        );
+    }
+    assert!(
+        try_read("a.csv", file, &["x"])
+            .err()
+            .unwrap()
+            .to_string()
+            .starts_with("there is no column x")
+    );
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let long = format!("Why?\n{}", "a".repeat(1_000_001));
+    for (name, file, message) in [
+        ("a.csv", &b"id,question\n1,Why?\n2,a,b\n"[..], "line 3: the row has 3 fields"),
+        ("a.csv", b"id,question\n1,\"Why?\n2,How?\n", "line 2: a quote opens here"),
+        ("a.csv", b"id,question\n1,caf\xe9\n", "line 2: this is not UTF-8"),
+        ("a.jsonl", b"{\"text\":\"a\"}\n{\"text\":\n", "line 3: this is not valid JSON"),
+        ("a.jsonl", b"{\"text\":\"a\"}\n\n7\n", "line 3: item 2 is not an object"),
+        ("a.txt", long.as_bytes(), "line 2: a question of 1000001 bytes is over the limit"),
+        ("a.csv", b"<!DOCTYPE html><h1>Not found</h1>", "this is a web page, not a .csv"),
+        ("a.md", b"Only text", "the page has no headings"),
+        ("a.xlsx", &WORKBOOK[..900], "this is not an .xlsx workbook"),
+    ] {
+        let error = try_read(name, file, &[]).err().unwrap().to_string();
+        assert!(error.starts_with(message), "{error}");
+    }
+}

@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { native, page, run, scratch, serve, server, trainArticleModel } from "./fixture.js";
+import { root } from "./support.js";
+
+const FAQ = join(root, "web/assets/sample-faq.csv");
+
+beforeEach(async () => {
+  serve("blank", "<!doctype html><title>Blank</title>", "text/html");
+  serve("faq.csv", readFileSync(FAQ));
+  await page.goto(`${server.url}blank`);
+  await page.evaluate(async () => {
+    globalThis.load = (await import("./asked-before.js")).load;
+    globalThis.model = await load();
+    globalThis.failure = (call) => call.then(() => "it did not fail", (error) => `${error.name}: ${error.message}`);
+  });
+});
+
+test("compare gives the native bits, for both recipes", async () => {
+  const article = trainArticleModel();
+  serve("article", readFileSync(article));
+  const cases = [
+    ["Why is ice slippery?", "What makes ice slick?"],
+    ["Earn $10,000 with C++?", "earn 10k dollars with c#"],
+    ["如何学习中文？", "Как выучить язык? 🙂"],
+    ["", "???"],
+    ["Why is the café so naïve? ".repeat(90), "Is it zzqxv?"],
+  ];
+  for (const [model, flags] of [[undefined, []], ["article", ["--model", article]]]) {
+    const answers = await page.evaluate(
+      async ([model, cases]) => {
+        const loaded = await load({ model });
+        return Promise.all(cases.map((pair) => loaded.compare(...pair)));
+      },
+      [model, cases],
+    );
+    assert.deepEqual(answers, cases.map((pair) => native(...pair, ...flags)));
+  }
+});
+
+test("search and groups are those of the command line, from a file, a gzipped file or an index", async () => {
+  const query = "how can I send back an item";
+  const rows = run("search", FAQ, "--queries", scratch("queries.txt", query)).trim().split("\n").slice(1);
+  const expected = rows.map((row) => row.split(",")).map((cells) => [cells[2], Number(cells.at(-2)), cells.at(-1)]);
+  assert.ok(expected.length > 1);
+  run("index", FAQ, "--keep", "answer", "--out", "faq.index");
+  serve("faq.index", readFileSync(scratch("faq.index")));
+  serve("faq.csv.gz", gzipSync(readFileSync(FAQ)));
+
+  for (const source of ["faq.csv", "faq.csv.gz", "faq.index"]) {
+    const [found, csv] = await page.evaluate(
+      async ([source, query]) => {
+        const faq = await model.collection(source);
+        return [await faq.search(query), await (await faq.csv({ threshold: 0.3 })).text()];
+      },
+      [source, query],
+    );
+    assert.deepEqual(found.map(({ id, probability, verdict }) => [id, probability, verdict]), expected);
+    assert.equal(csv, run("dedupe", FAQ, "--threshold", "0.3"));
+  }
+});
+
+test("rows may be strings or objects, and several files make one collection", async () => {
+  const [strings, objects, files] = await page.evaluate(async () => {
+    const groups = async (source) => (await model.collection(source)).duplicates();
+    const rows = [{ id: 7n, title: "Why is ice slippery?", url: "/7" }, { id: 8, title: "why is ice slippery", votes: 2 }];
+    const file = (name) => new File(["question,tag,tag\nWhy is ice slippery?,a,b"], name);
+    return Promise.all([["Why is ice slippery?", "Help", "Why is ice slippery?"], rows, [file("a.csv"), file("b.csv")]].map(groups));
+  });
+  assert.deepEqual(strings.map(({ rows }) => rows.map(({ id }) => id)), [["1", "3"]]);
+  assert.deepEqual(objects[0].representative, {
+    row: 0,
+    id: "7",
+    question: "Why is ice slippery?",
+    url: "/7",
+    fields: { id: "7", title: "Why is ice slippery?", url: "/7", votes: "" },
+    score: 1,
+  });
+  assert.deepEqual(files[0].rows[1].fields, { question: "Why is ice slippery?", tag: "a", "tag (2)": "b" });
+});
+
+test("long work reports progress, lets other calls through, and can be stopped", async () => {
+  const found = await page.evaluate(async () => {
+    const [rows, stop, seen] = [Array.from({ length: 20_000 }, (_, n) => `Where is order ${n}?`), new AbortController(), []];
+    const onProgress = async (progress) => {
+      if (seen.push(progress) > 1) return;
+      await model.compare("a", "b");
+      stop.abort();
+    };
+    const stopped = await failure(model.collection(rows, { signal: stop.signal, onProgress }));
+    return { stopped, last: seen.at(-1), size: (await model.collection("faq.csv")).size };
+  });
+  assert.match(found.stopped, /^AbortError/);
+  assert.ok(found.last.done < found.last.total && found.last.total === 20_000 && found.size === 48);
+});
+
+test("mistakes are refused with their cause, and the model goes on working", async () => {
+  serve("gone.csv", "<!doctype html><h1>Our home page</h1>", "text/html");
+  const messages = await page.evaluate(async () => {
+    const [faq, closed] = await Promise.all([model.collection("faq.csv"), model.collection([])]);
+    closed.close();
+    const calls = [
+      model.collection("missing.csv"),
+      model.collection("gone.csv"),
+      model.collection(new File(["id,question\n1,a,b"], "bad.csv")),
+      model.collection(Array(100_001).fill("Why?")),
+      model.collection("faq.csv", { columns: ["nothing"] }),
+      model.collection(7),
+      faq.search(null),
+      faq.search("why", { top: 0 }),
+      faq.duplicates({ threshold: 80 }),
+      closed.search("why"),
+    ];
+    return [...(await Promise.all(calls.map(failure))), (await faq.search("E07"))[0].id];
+  });
+  [
+    /missing.csv: the server answered 404/,
+    /gone.csv: this is a web page/,
+    /bad.csv: line 2: the row has 3 fields/,
+    /100,000 questions in a browser; use the command line/,
+    /no column nothing; the columns are id, question, answer/,
+    /^TypeError/,
+    /^TypeError/,
+    /^RangeError/,
+    /threshold must be from 0 to 1/,
+    /was closed/,
+    /^24$/,
+  ].forEach((pattern, place) => void assert.match(messages[place], pattern));
+});

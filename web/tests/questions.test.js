@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { beforeEach, test } from "node:test";
+import { assertAccessible, downloaded, native, page, paste, run, scratch, server } from "./fixture.js";
+import { root } from "./support.js";
+
+beforeEach(() => page.goto(`${server.url}#questions`));
+
+const choose = (...paths) => page.getByLabel("Choose files").setInputFiles(paths);
+const heading = (name) => page.getByRole("heading", { name }).waitFor();
+const button = (name) => page.getByRole("button", { name });
+const groupCount = () => page.locator("#group-count");
+
+test("the sample can be searched and regrouped, and is still there after another page", async () => {
+  await button("Try a sample FAQ").click();
+  await page.getByLabel("Search").pressSequentially("squeaky brak");
+  await page.locator("#results li", { hasText: "New pads need" }).waitFor();
+  const atFirst = await groupCount().innerText();
+  await assertAccessible();
+
+  await page.getByLabel("Threshold").fill("1");
+  await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
+  await page.getByLabel("Topics").check();
+  await page.locator(".group", { hasText: "raise the saddle" }).getByText("lower the saddle").waitFor();
+  await page.getByLabel("Duplicates").check();
+  await page.getByRole("link", { name: "Model", exact: true }).click();
+  await page.goBack();
+  await groupCount().filter({ hasText: atFirst }).waitFor();
+  await page.getByLabel("Search").fill("Who won the battle of Hastings?");
+  await page.getByText("Nothing close").waitFor();
+});
+
+test("decisions change the result, and download as pairs that the trainer reads", async () => {
+  const file = scratch("a.csv", "id,question\n1,Why is ice slippery?\n2,why is ice slippery\n3,WHY IS ICE SLIPPERY\n4,=2+2\n");
+  await choose(file);
+  assert.equal(await downloaded("Download the result"), run("dedupe", file));
+  await button("Accept").first().click();
+  await button("Reject").last().click();
+  const groups = (await downloaded("Download the result")).trim().split("\n").slice(1);
+  assert.deepEqual(groups.map((row) => row.split(",").slice(2).join()), ["1,2,true", "1,2,false", "2,1,true", "3,1,true"]);
+  assert.ok(groups[3].startsWith("4,'=2+2"));
+
+  const decisions = await downloaded("Download the decisions");
+  assert.deepEqual(decisions.match(/\d$/gm), ["1", "0"]);
+  assert.equal(JSON.parse(run("eval", scratch("decisions.csv", decisions), "--json")).pairs, 2);
+});
+
+test("a workbook, a dropped page and pasted lines all open", async () => {
+  await choose(join(root, "shared/tests/fixtures/workbook.xlsx"));
+  await heading("2 questions in workbook.xlsx");
+  await page.getByText("sheet Notes: left out").waitFor();
+
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["# Why?\n## How?\n## When?"], "faq.md"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await heading("3 questions in faq.md");
+
+  await page.getByText("Paste instead").click();
+  await page.getByLabel("Pasted questions").fill("Why, oh why?");
+  await button("Use this text").click();
+  await heading("1 question in the pasted text");
+  await paste(page.getByLabel("Pasted questions"), "Why is ice slippery?\n", 5_000);
+  await groupCount().filter({ hasText: "1 group, holding 5,000 questions" }).waitFor();
+  await paste(page.getByLabel("Pasted questions"), "Why?\n", 100_001);
+  await page.getByRole("alert").filter({ hasText: "use the command line" }).waitFor();
+});
+
+test("an unclear column is asked for, a bad row is named, and markup stays text", async () => {
+  const text = "Is <img src=x onerror=alert(1)> a safe tag?";
+  await choose(scratch("a.csv", `Nr,Frage,Antwort,url\n1,${text},It is not safe.,javascript:alert(1)\n`));
+  await page.getByRole("alert").filter({ hasText: "a.csv: no column is clearly the question" }).waitFor();
+  await assertAccessible();
+  await page.getByLabel("Question column").selectOption("Frage");
+  await page.getByLabel("Search").fill("safe tag");
+  await page.locator("#results").getByText(text).waitFor();
+  assert.equal(await page.locator("img, #results a").count(), 0);
+
+  await choose(scratch("b.csv", 'id,question\n1,"Why?\n'));
+  await page.getByRole("alert").filter({ hasText: "b.csv: line 2: a quote opens here" }).waitFor();
+});
+
+test("a file of pairs gets scored", async () => {
+  const pair = ["Why is ice slippery?", "What makes ice so slippery?"];
+  await choose(scratch("pairs.csv", `id,question1,question2\n7,${pair}\n8,,\n`));
+  await heading("2 pairs, with 1 duplicate");
+  await assertAccessible();
+  assert.equal(
+    await downloaded("Download the scores"),
+    `id,question1,question2,probability,verdict\n7,${pair},${native(...pair).probability},duplicate\n8,,,0,different\n`,
+  );
+});
+
+test("long work shows progress and can be cancelled", async () => {
+  await choose(scratch("long.txt", Array.from({ length: 90_000 }, (_, n) => `Where is order ${n}?`).join("\n")));
+  await page.locator("progress[aria-label='Reading the questions'][value]").waitFor();
+  await button("Cancel").click();
+  await page.getByRole("progressbar").waitFor({ state: "detached" });
+  await button("Try a sample FAQ").click();
+  await heading("48 questions");
+});
