@@ -13,17 +13,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut questions = Questions::default();
     questions.add(&path, File::open(&path)?, &Default::default())?;
     let collection = Builder::new(Model::from_bytes(SHIPPED_MODEL)?.into(), questions).finish();
-    let [graph, exact] = [Neighbours::new(&collection), Neighbours::default()].map(|mut neighbours| {
-        while neighbours.step(&collection) {}
-        neighbours
+    let [graph, exact] = [Neighbours::default(), Neighbours::exact()].map(|mut neighbours| {
+        let blocks = std::iter::repeat_with(|| neighbours.next_block(&collection));
+        blocks.take_while(|block| !block.is_empty()).flatten().collect::<Vec<_>>()
     });
     for (what, count) in [("nearest neighbours", 1), ("all neighbours", usize::MAX)] {
-        let lists = graph.lists().iter().zip(exact.lists());
+        let lists = graph.iter().zip(exact);
         let found: Vec<bool> = lists
             .flat_map(|(graph, exact)| exact.iter().take(count).map(|entry| graph.contains(entry)))
             .collect();
         let share = found.iter().filter(|&&found| found).count() as f64 / found.len() as f64;
-        println!("Among {} questions, the graph finds {:.1}% of {what}", exact.lists().len(), 100.0 * share);
+        println!(
+            "Among {} questions, the graph finds {:.1}% of {what}",
+            exact.len(),
+            100.0 * share
+        );
     }
     Ok(())
 }

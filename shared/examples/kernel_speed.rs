@@ -21,16 +21,26 @@ fn peak<S: Simd>(simd: S) -> f64 {
     const TURNS: usize = 10_000;
     const CHAINS: usize = 12;
     let weights = S::i16s::splat(simd, black_box(3));
-    speed(TURNS * CHAINS * S::i16s::LEN, #[inline(always)] || simd.vectorize(#[inline(always)] || {
-        let mut sums: [S::i32s; CHAINS] = std::array::from_fn(|chain| S::i32s::splat(simd, black_box(chain as i32)));
-        for _ in 0..TURNS {
-            for sum in &mut sums {
-                // Each product reads its own sum, so that none can be hoisted out of the loop.
-                *sum += sum.bitcast::<S::i16s>().pairwise_dot_product(weights);
-            }
-        }
-        black_box(sums);
-    }))
+    speed(
+        TURNS * CHAINS * S::i16s::LEN,
+        #[inline(always)]
+        || {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    let mut sums: [S::i32s; CHAINS] =
+                        std::array::from_fn(|chain| S::i32s::splat(simd, black_box(chain as i32)));
+                    for _ in 0..TURNS {
+                        for sum in &mut sums {
+                            // Each product reads its own sum, so that none can be hoisted out of the loop.
+                            *sum += sum.bitcast::<S::i16s>().pairwise_dot_product(weights);
+                        }
+                    }
+                    black_box(sums);
+                },
+            )
+        },
+    )
 }
 
 fn main() {
@@ -44,6 +54,9 @@ fn main() {
         let layer = Linear::from_floats(&weight, &[], Level::new());
         let (input, mut output) = (vec![1.0; rows * inputs], vec![0.0; rows * outputs]);
         let speed = speed(rows * inputs * outputs, || layer.add_to(black_box(&input), &mut output));
-        println!("| {name} | {speed:.0} G multiply-adds/s | The core's peak, {peak:.0} | {:.2} |", speed / peak);
+        println!(
+            "| {name} | {speed:.0} G multiply-adds/s | The core's peak, {peak:.0} | {:.2} |",
+            speed / peak
+        );
     }
 }

@@ -14,7 +14,6 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync +
 }
 
 #[cfg(not(feature = "native"))]
-pub(crate) fn join(first: impl FnOnce(), second: impl FnOnce()) {
-    first();
-    second();
+pub(crate) fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
+    (first(), second())
 }

@@ -119,7 +119,7 @@ fn use_as_collection(model: &Arc<Model>, name: &str, file: &[u8]) -> bool {
     {
         assert!((0.0..=1.0).contains(&found.probability));
     }
-    let groups = Grouper::new(&collection).groups(&collection, Criterion::default());
+    let groups = Grouper::default().groups(&collection, Criterion::default());
     collection.write_groups(&groups, &mut Vec::new()).unwrap();
     collection.to_index().unwrap();
     is_read

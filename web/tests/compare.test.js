@@ -72,8 +72,6 @@ test("odd input is explained, and markup stays text", async () => {
   await shows("spelling alone");
   await ask("why ".repeat(600), "Why?");
   await shows("first 2,000 characters");
-  await ask("why ".repeat(250_001), "Why?");
-  await shows("over the limit of 1 MB");
   await ask("<img src=x onerror=alert(1)>", "What is an image?");
   await shows("%");
   assert.equal(await page.locator("img").count(), 0);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import {  readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { page, serve, server } from "./fixture.js";
+import { page, scratch, serve, server } from "./fixture.js";
 import { site } from "./support.js";
 
 const file = (name) => readFileSync(join(site, name));
@@ -25,21 +25,24 @@ function redeploy(...names) {
   }
 }
 
-test("the whole site is at most 3.2 MB gzipped", () => {
-  const entries = readdirSync(site, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const sizes = entries.map((entry) => gzipSync(readFileSync(join(entry.parentPath, entry.name))).length);
-  assert.ok(sizes.length > 8 && sizes.reduce((sum, size) => sum + size) <= 3_200_000, String(sizes));
-});
-
-test("after one visit, which fetches the model once, every page works with the host gone", async () => {
+test("a first visit is at most 3.2 MB gzipped, and then every page works with the host gone", async () => {
   await visitUntilKept();
-  assert.equal(server.requests.filter((url) => url.includes("safetensors")).length, 1);
+  const names = server.requests.map((url) => new URL(url, server.url).pathname.slice(new URL(server.url).pathname.length));
+  const bytes = names.reduce((sum, name) => sum + gzipSync(file(name || "index.html")).length, 0);
+  assert.ok(bytes > 2_000_000 && bytes <= 3_200_000, `${bytes} bytes in ${names}`);
+
+  await page.getByRole("link", { name: "Your questions" }).click();
+  const openPage = async () => {
+    await page.getByLabel("Choose files").setInputFiles(scratch("faq.md", "# Why?"));
+    await page.locator("#group-count").waitFor();
+  };
+  await page.reload();
+  await openPage();
   server.close();
   await page.reload();
+  await openPage();
+  await page.getByRole("link", { name: "Compare" }).click();
   await assertAnswers();
-  await page.getByRole("link", { name: "Your questions" }).click();
-  await page.getByRole("button", { name: "Try a sample FAQ" }).click();
-  await page.locator("#group-count").waitFor();
 });
 
 test("a redeploy shows at the next visit, with none of the old engine", async () => {

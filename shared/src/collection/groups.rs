@@ -13,6 +13,9 @@ use crate::parallel;
 const TRIES: usize = 2;
 /// The pair model is not trusted on a pair that is less alike than this.
 const LEAST_LIKENESS: f32 = 0.55;
+/// Higher than a verdict's threshold: among thousands of candidates, the best often passes that one
+/// by chance, and a wrong merge costs more than a missed one.
+const DUPLICATE_THRESHOLD: f64 = 0.8;
 /// Looser than this, a group's members are often on different topics from each other.
 const TOPIC_THRESHOLD: f64 = 0.7;
 
@@ -32,7 +35,7 @@ impl Criterion {
 
     /// The one that was given, or else the default.
     pub fn threshold(self, collection: &Collection) -> f64 {
-        let duplicate = collection.model.card().thresholds.duplicate;
+        let duplicate = collection.model.card().thresholds.duplicate.max(DUPLICATE_THRESHOLD);
         self.threshold.unwrap_or(if self.related { TOPIC_THRESHOLD } else { duplicate })
     }
 }
@@ -53,9 +56,12 @@ pub struct Group(pub Vec<Member>);
 type Place = (u32, f64);
 type Probabilities = FxHashMap<[u32; 2], f64>;
 
-/// Keeps the neighbours and probabilities that it finds, so another threshold costs little.
+/// Serves one collection. It keeps the neighbours and probabilities that it finds, so another
+/// threshold costs little.
+#[derive(Default)]
 pub struct Grouper {
-    neighbours: Neighbours,
+    finder: Neighbours,
+    neighbours: Vec<Vec<u32>>,
     probabilities: Probabilities,
 }
 
@@ -66,21 +72,19 @@ pub struct Pass {
 }
 
 impl Grouper {
-    pub fn new(collection: &Collection) -> Self {
-        Self { neighbours: Neighbours::new(collection), probabilities: Probabilities::default() }
-    }
-
     /// Places some more of the entries.
     pub fn step(&mut self, collection: &Collection, pass: &mut Pass) -> Progress {
         let (start, total) = (pass.places.len(), collection.entries.len());
-        if self.neighbours.lists().len() == start {
-            self.neighbours.step(collection);
+        let (Self { finder, neighbours, probabilities }, end) = (self, total.min(start + BLOCK));
+        if neighbours.len() < end {
+            neighbours.extend(finder.next_block(collection));
         }
-        let Self { neighbours, probabilities } = self;
-        parallel::join(
-            || neighbours.catch_up(collection),
-            || pass.place(collection, neighbours.lists(), probabilities, total.min(start + BLOCK)),
+        // A graph grows on one thread, so the others score this block meanwhile.
+        let (next, ()) = parallel::join(
+            || (neighbours.len() == end).then(|| finder.next_block(collection)),
+            || pass.place(collection, neighbours, probabilities, end),
         );
+        neighbours.extend(next.into_iter().flatten());
         Progress { done: pass.places.len(), total }
     }
 

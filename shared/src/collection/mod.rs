@@ -26,6 +26,7 @@ mod groups;
 mod index;
 mod neighbours;
 mod placeholder;
+mod query;
 mod report;
 mod search;
 mod spelling;
@@ -56,9 +57,9 @@ pub use search::{MAX_RESULTS, Match, SearchOptions};
 use spelling::Rarity;
 use vectors::Vectors;
 
-/// The memory for what the pair model needs of the entries: enough for 30,000 short ones. Any
-/// others are encoded when they are compared.
-const ENCODINGS_BYTES: usize = 256 << 20;
+/// The memory for what the pair model needs of the entries, at about 8 kB for a short one. Any others
+/// are encoded when they are compared.
+const ENCODINGS_BYTES: usize = if cfg!(target_family = "wasm") { 250_000_000 } else { 600_000_000 };
 
 /// How far some work in steps has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,9 @@
 //! Text that names no subject: "Help", "Re:", "Thanks in advance".
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::text::is_stop_word;
 
 const FILLERS: &str = "advance advice afternoon anybody anyone asap assistance aw best bug case \
@@ -10,13 +14,14 @@ const FILLERS: &str = "advance advice afternoon anybody anyone asap assistance a
     thank thanks ticket title todo unknown untitled urgent wg wishes";
 /// After these, a number only counts the rows.
 const NUMBERED: [&str; 6] = ["case", "issue", "question", "ref", "request", "ticket"];
-/// "What is a ticket?" is a real question.
-const QUESTION_WORDS: [&str; 7] = ["how", "what", "when", "where", "which", "who", "why"];
+/// After one of these it is a real question, as "Do I need a ticket?" is, unless it only pleads.
+const OPENINGS: &str = "are can could did do does how is should what when where which who why will";
+const PLEAS: [&str; 4] = ["advice", "assistance", "help", "please"];
 
 fn is_filler(word: &str) -> bool {
-    static WORDS: std::sync::LazyLock<Vec<&str>> =
-        std::sync::LazyLock::new(|| FILLERS.split_whitespace().collect());
-    WORDS.binary_search(&word).is_ok()
+    static WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| FILLERS.split_whitespace().collect());
+    WORDS.contains(word)
 }
 
 /// Takes normalised text.
@@ -29,15 +34,11 @@ pub(super) fn is_placeholder(text: &str) -> bool {
     let Some(first) = words().next() else { return true };
     words().all(|word| is_filler(word) || is_stop_word(word) || is_serial(word))
         && words().any(is_filler)
-        && !QUESTION_WORDS.contains(&first)
+        && (!OPENINGS.split(' ').any(|opening| opening == first)
+            || words().any(|word| PLEAS.contains(&word)))
 }
 
 /// The words of normalised text that say what it is about.
 pub(super) fn key_words(text: &str) -> impl Iterator<Item = &str> {
     text.split_whitespace().filter(|word| !is_filler(word) && !is_stop_word(word))
-}
-
-#[test]
-fn the_fillers_are_in_order() {
-    assert!(FILLERS.split_whitespace().is_sorted());
 }

@@ -51,7 +51,7 @@ impl Rarity {
     pub fn count(entries: &[Entry]) -> Self {
         let distinct = |entry: &Entry| {
             let mut grams = Vec::with_capacity(2 * (entry.text.len() + entry.detail.len()));
-            for text in [&entry.text, &entry.detail] {
+            for text in [&entry.text, &entry.tag, &entry.detail] {
                 each_gram(text, |gram, _| grams.push(gram));
             }
             grams.sort_unstable();
@@ -76,14 +76,14 @@ impl Rarity {
 
     pub fn spelling(&self, entry: &Entry) -> Spelling {
         let mut grams = Vec::with_capacity(2 * entry.text.len());
-        for (text, share) in [(&entry.text, 1.0), (&entry.detail, DETAIL_WEIGHT)] {
-            let mut own = Vec::with_capacity(2 * text.len());
-            each_gram(text, |gram, weight| {
-                own.push((
-                    gram,
-                    weight * self.grams.get(&gram).map_or(self.unseen_weight, |gram| gram.1),
-                ));
-            });
+        for (texts, share) in
+            [([&*entry.text, &*entry.tag], 1.0), ([&*entry.detail, ""], DETAIL_WEIGHT)]
+        {
+            let mut own = Vec::with_capacity(2 * texts[0].len());
+            let rarity = |gram| self.grams.get(&gram).map_or(self.unseen_weight, |gram| gram.1);
+            for text in texts {
+                each_gram(text, |gram, weight| own.push((gram, weight * rarity(gram))));
+            }
             grams.append(&mut at_length(share, own));
         }
         Spelling(if entry.detail.is_empty() { grams } else { at_length(1.0, grams) })

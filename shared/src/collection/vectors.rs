@@ -1,11 +1,11 @@
 //! Each entry as one short vector of bytes, and the exact search among them.
 
-use std::{ops::Range, sync::OnceLock};
+use std::sync::OnceLock;
 
 use super::spelling::Spelling;
 use crate::{
-    kernels::{Level, Linear, Precision, Quantized},
-    vectorised,
+    kernels::{self, Level, Linear, Precision, Quantized},
+    parallel, vectorised,
 };
 
 /// Spelling's share of a likeness. Meaning has the rest.
@@ -37,7 +37,9 @@ pub(super) struct Vectors {
     /// [entries][width]
     codes: Vec<i8>,
     width: usize,
-    /// Made when first searched, so that a collection which has a graph never holds them.
+    /// The sum of the entries' search vectors.
+ total: Vec<i64>,
+ /// Made when first searched, so that a collection which has a graph never holds them.
     blocks: Vec<OnceLock<Linear>>,
 }
 
@@ -45,11 +47,12 @@ impl Vectors {
     pub fn with_capacity(entries: usize, meaning_width: usize) -> Self {
         let width = meaning_width + SKETCH_WIDTH;
         let blocks = (0..entries.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-        Self { codes: Vec::with_capacity(entries * width), width, blocks }
+        Self { codes: Vec::with_capacity(entries * width), width, total: vec![0; meaning_width], blocks }
     }
 
     pub fn push(&mut self, vector: &[i8]) {
         self.codes.extend_from_slice(vector);
+ self.total.iter_mut().zip(vector).for_each(|(total, &code)| *total += i64::from(code));
     }
 
     pub fn len(&self) -> usize {
@@ -79,12 +82,30 @@ impl Vectors {
         (!meaning.is_empty()).then(|| dot(vector, meaning) / (MEANING_SCALE * MEANING_SCALE))
     }
 
-    /// Builds the matrix of a block of entries, unless that is done.
-    pub fn block(&self, block: usize) -> &Linear {
+    /// As [`Self::closeness`], seen from halfway to the entries' mean.
+    pub fn contrast(&self, vector: &[i8], entry: usize) -> Option<f32> {
+        let share = 0.5 / self.len() as f32;
+        let [first, second] = [vector, self.get(entry)].map(|codes| {
+            let centred = |(&code, &total): (&i8, &i64)| f32::from(code) - share * total as f32;
+            let mut values: Vec<f32> = codes.iter().zip(&self.total).map(centred).collect();
+            kernels::normalise(&mut values);
+            values
+        });
+        (!first.is_empty()).then(|| kernels::dot(&first, &second))
+    }
+
+    /// Makes every block's matrix, which would otherwise slow the first scan.
+    pub fn prepare(&self) {
+        parallel::map(&Vec::from_iter(0..self.blocks.len()), |&block| {
+            self.block(block);
+        });
+    }
+
+    fn block(&self, block: usize) -> &Linear {
         self.blocks[block].get_or_init(|| self.matrix(block))
     }
 
-    pub fn matrix(&self, block: usize) -> Linear {
+    fn matrix(&self, block: usize) -> Linear {
         let codes = self.codes.chunks(BLOCK * self.width).nth(block).unwrap_or_default();
         let weight = Quantized {
             precision: Precision::EightBits,
@@ -94,10 +115,6 @@ impl Vectors {
         };
         Linear::new(&weight, &[], Level::new())
     }
-
-    pub fn blocks(&self) -> Range<usize> {
-        0..self.blocks.len()
-    }
 }
 
 fn dot(first: &[i8], second: &[i8]) -> f32 {
@@ -105,14 +122,11 @@ fn dot(first: &[i8], second: &[i8]) -> f32 {
     vectorised!(first.iter().zip(second).map(product).sum::<i32>()) as f32
 }
 
-/// Offers each query's shortlist every entry of some numbered blocks.
-pub(super) fn scan<'a>(
-    queries: &[&[i8]],
-    blocks: impl Iterator<Item = (usize, &'a Linear)>,
-    shortlists: &mut [Shortlist],
-) {
+/// Offers each query's shortlist every entry of the blocks that begin before `end`.
+pub(super) fn scan(vectors: &Vectors, queries: &[&[i8]], end: usize, shortlists: &mut [Shortlist]) {
     let queries: Vec<f32> = queries.concat().into_iter().map(f32::from).collect();
-    for (block, matrix) in blocks {
+    for block in 0..end.div_ceil(BLOCK) {
+        let matrix = vectors.block(block);
         let likenesses = matrix.apply(&queries);
         for (shortlist, likenesses) in
             shortlists.iter_mut().zip(likenesses.chunks(matrix.outputs()))

@@ -130,10 +130,13 @@ impl<'a> ModelFile<'a> {
         }
         let card: Card = serde_json::from_value(envelope.card).map_err(damaged)?;
         let Calibration { tempering, slope, bias } = card.calibration;
- if [card.unknown_length, 100.0 * tempering, slope, bias].iter().any(|value| value.abs() > MAX_WEIGHT) {
- return Err(damaged("its calibration is out of range"));
- }
- let lines = tensors.tensor("vocabulary").map_err(damaged)?.data();
+        if [card.unknown_length, 100.0 * tempering, slope, bias]
+            .iter()
+            .any(|value| value.abs() > MAX_WEIGHT)
+        {
+            return Err(damaged("its calibration is out of range"));
+        }
+        let lines = tensors.tensor("vocabulary").map_err(damaged)?.data();
         let lines = String::from_utf8(lines.into()).map_err(damaged)?;
         Ok(Self {
             vocabulary: Vocabulary::from_lines(card.unit, lines),
@@ -161,7 +164,8 @@ impl<'a> ModelFile<'a> {
         let tensor = self.tensors.tensor(name).map_err(damaged)?;
         let values: Vec<f32> =
             tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        let sound = tensor.dtype() == Dtype::F32 && values.iter().all(|value| value.abs() <= MAX_WEIGHT);
+        let sound =
+            tensor.dtype() == Dtype::F32 && values.iter().all(|value| value.abs() <= MAX_WEIGHT);
         if sound && values.len() == length {
             Ok(values)
         } else {
@@ -178,10 +182,10 @@ impl<'a> ModelFile<'a> {
         };
         let scales = self.floats(&format!("{name}.scale"), rows)?;
         let largest_code = if precision == Precision::EightBits { 128.0 } else { 7.5 };
- if scales.iter().any(|scale| largest_code * scale.abs() > MAX_WEIGHT) {
- return Err(damaged(format!("{name} has a weight over {MAX_WEIGHT}")));
- }
- Ok(Quantized { precision, columns, codes: tensor.data().into(), scales })
+        if scales.iter().any(|scale| largest_code * scale.abs() > MAX_WEIGHT) {
+            return Err(damaged(format!("{name} has a weight over {MAX_WEIGHT}")));
+        }
+        Ok(Quantized { precision, columns, codes: tensor.data().into(), scales })
     }
 
     /// With no `outputs`, the layer may have any number.

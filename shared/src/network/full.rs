@@ -72,7 +72,9 @@ impl Full {
         vectorised!({
             for (token, vector) in tokens.iter().zip(embedded.chunks_exact(width)) {
                 let weight = match token.id {
-                    TokenId::Row(row) => libm::expf(self.importance[row as usize].min(MAX_IMPORTANCE)),
+                    TokenId::Row(row) => {
+                        libm::expf(self.importance[row as usize].min(MAX_IMPORTANCE))
+                    }
                     TokenId::Unknown(_) => 1.0,
                 };
                 add_scaled(&mut bag, weight, vector);

@@ -8,7 +8,7 @@ use crate::support::{DISTINCT, MODEL, collection, read};
 const TOPICS: Criterion = Criterion { threshold: None, related: true };
 
 fn groups_by(criterion: Criterion, collection: &Collection) -> Vec<Vec<usize>> {
-    let groups = Grouper::new(collection).groups(collection, criterion);
+    let groups = Grouper::default().groups(collection, criterion);
     let sorted = |group: &shared::collection::Group| {
         let mut rows = Vec::from_iter(group.0.iter().map(|member| member.row));
         rows.sort();
@@ -43,7 +43,7 @@ fn placeholders_and_empty_rows_stay_ungrouped() {
         "Help",
         "(no subject)",
         "Urgent!!",
-        "Please help me",
+        "Can someone help me?",
         "",
         "???",
         "🙂",
@@ -53,7 +53,7 @@ fn placeholders_and_empty_rows_stay_ungrouped() {
     for criterion in [Criterion::default(), TOPICS] {
         assert!(groups_by(criterion, &collection(rows.repeat(2))).is_empty());
     }
-    assert_eq!(groups(["What is a ticket?"; 2]), [[0, 1]]);
+    assert_eq!(groups(["Do I need a ticket?"; 2]), [[0, 1]]);
 }
 
 #[test]
@@ -115,11 +115,11 @@ fn orders_meet_by_topic_and_not_as_duplicates() {
 fn every_member_matches_its_representative_at_any_threshold_and_in_any_order() {
     let mut texts = crowd();
     let faq = collection(&texts);
-    let (mut grouper, mut sizes) = (Grouper::new(&faq), Vec::new());
+    let (mut grouper, mut sizes) = (Grouper::default(), Vec::new());
     for threshold in [0.5, 0.05, 0.95] {
         let criterion = Criterion { threshold: Some(threshold), related: false };
         let groups = grouper.groups(&faq, criterion);
-        assert_eq!(groups, Grouper::new(&faq).groups(&faq, criterion));
+        assert_eq!(groups, Grouper::default().groups(&faq, criterion));
         for group in &groups {
             for member in &group.0 {
                 let direct = MODEL.compare(&texts[group.0[0].row], &texts[member.row]).unwrap();
@@ -158,7 +158,7 @@ fn the_csv_has_every_row_and_column_and_runs_no_formula() {
         )
         .unwrap();
     let (faq, mut csv) = (Builder::new(MODEL.clone(), questions).finish(), Vec::new());
-    faq.write_groups(&Grouper::new(&faq).groups(&faq, Criterion::default()), &mut csv).unwrap();
+    faq.write_groups(&Grouper::default().groups(&faq, Criterion::default()), &mut csv).unwrap();
     assert_eq!(
         String::from_utf8(csv).unwrap(),
         "id,Question,group,Tag,Tag,extra,source,group_2,group_size,representative\n\

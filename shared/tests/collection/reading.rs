@@ -41,7 +41,9 @@ fn every_kind_of_file_as_people_save_it_gives_the_same_questions() {
             "[{\"number\":5,\"title\":\"A\",\"labels\":[{\"name\":\"x\"}]},\n{\"title\":\"B\",\"body\":null}]",
         ),
         ("a.json", "{\"count\":2,\"tickets\":[{\"subject\":\"A\"},{\"subject\":\"B\"}]}"),
-        ("a.jsonl", "{\"text\":\"A\"}\r\n\r\n{\"text\":\"B\"}\r\n"),
+        ("", "```json\n[\"A\", \"B\"]\n```\n"),
+("a.md", "## A\rtext\r\r##\u{a0}B"),
+("a.jsonl", "{\"text\":\"A\"}\r\n\r\n{\"text\":\"B\"}\r\n"),
         ("a.md", "---\ntitle: x\n---\n## A\n```\n# not this\n```\n\nB\n===\n"),
         (
             "a.HTML",
@@ -82,6 +84,7 @@ fn plain_lines_are_never_taken_for_a_table() {
         "Hi, where is it?",
     ];
     assert_eq!(texts(&read("a.txt", lines.join("\n"))), lines);
+    assert_eq!(texts(&read("", "Is 10,000 a lot?")), ["Is 10,000 a lot?"]);
     assert!(
         read("a.txt", "").is_empty()
             && read("a.csv", "id,question\n").is_empty()
@@ -126,7 +129,10 @@ fn headings_keep_their_anchors_and_answers() {
 fn a_workbook_gives_its_sheets_of_questions_or_its_sheet_of_pairs() {
     let questions = read("a.xlsx", WORKBOOK);
     assert_eq!(texts(&questions), EXPECTED);
-    assert_eq!(["id", "asked"].map(|name| questions.row(0).cell(questions.column(name).unwrap())), ["1041", "2024-03-01"]);
+    assert_eq!(
+        ["id", "asked"].map(|name| questions.row(0).cell(questions.column(name).unwrap())),
+        ["1041", "2024-03-01"]
+    );
     assert!(
         questions.notices.iter().any(|notice| notice.starts_with("a.xlsx, sheet Notes: left out"))
     );
@@ -168,7 +174,8 @@ fn faults_name_their_line_and_cause() {
         ("a.jsonl", b"{\"text\":\"a\"}\n\n7\n", "line 3: item 2 is not an object"),
         ("a.txt", long.as_bytes(), "line 2: a question of 1000001 bytes is over the limit"),
         ("a.csv", b"<!DOCTYPE html><h1>Not found</h1>", "this is a web page, not a .csv"),
-        ("a.md", b"Only text", "the page has no headings"),
+        ("a.csv", b"id,answer\n1,It has a wet skin.\n", "no column is clearly the question"),
+("a.md", b"Only text", "the page has no headings"),
         ("a.xlsx", &WORKBOOK[..900], "this is not an .xlsx workbook"),
     ] {
         let error = try_read(name, file, &[]).err().unwrap().to_string();

@@ -17,7 +17,7 @@ pub struct Dedupe {
     #[command(flatten)]
     questions: QuestionFiles,
     /// The least probability, or with --related the least closeness, with which a row joins a group
-    /// [default: the model's; --related: 0.7]
+    /// [default: 0.8; --related: 0.7]
     #[arg(long, value_name = "P")]
     threshold: Option<f64>,
     /// Group by topic, so that questions which differ in a detail meet too
@@ -37,7 +37,7 @@ impl Dedupe {
         let model = self.model.load()?;
         write_result(self.out.as_deref(), &self.questions.paths(), |out| {
             let collection = questions::encode(model, self.questions.read()?);
-            let (mut grouper, mut pass) = (Grouper::new(&collection), Pass::new(criterion));
+            let (mut grouper, mut pass) = (Grouper::default(), Pass::new(criterion));
             progress::follow("grouping", || grouper.step(&collection, &mut pass));
             let groups = pass.groups(&collection);
             collection.write_groups(&groups, out)?;

@@ -1,7 +1,7 @@
 //! Holds each candle network to its quantized twin in `shared`, and to itself on every engine.
 
 use rand::Rng;
-use shared::{Model,  model::ModelFile, table::Scale};
+use shared::{Model, model::ModelFile, table::Scale};
 
 use super::*;
 use crate::{
@@ -45,8 +45,9 @@ fn check<R: Recipe>(flags: &[&str]) {
             .unwrap();
     let model = Model::from_bytes(&bytes).unwrap();
     // Both sides get the rounded weights, so that what is left is the forward passes' difference.
-    for (matrix, rounded) in weights.values_mut().zip(ModelFile::parse(&bytes).unwrap().weights().unwrap().into_values()) {
-        
+    for (matrix, rounded) in
+        weights.values_mut().zip(ModelFile::parse(&bytes).unwrap().weights().unwrap().into_values())
+    {
         matrix.values = rounded.values;
     }
 

@@ -52,14 +52,14 @@ fn a_large_collection_s_pairs_are_found_and_the_same_on_any_number_of_threads() 
         let hash = xxhash_rust::xxh3::xxh3_64(&number.to_le_bytes());
         hash.to_le_bytes()[..5].iter().map(|byte| char::from(b'a' + byte % 26)).collect()
     };
-    let rows = (0..42_000).map(|row| format!("{} {}\n", word(row), word(row + 50_000)));
+    let rows = (0..61_000).map(|row| format!("{} {}\n", word(row), word(row + 70_000)));
     let copies =
-        (0..200).map(|row| format!("the {} {}\n", word(200 * row), word(200 * row + 50_000)));
+        (0..200).map(|row| format!("the {} {}\n", word(200 * row), word(200 * row + 70_000)));
     space.write("many.txt", rows.chain(copies).collect::<String>());
     let command = "dedupe many.txt --related --threshold 0.85 --threads";
     let groups = space.run(&format!("{command} 1")).0;
     assert!(groups == space.run(&format!("{command} 3")).0);
     let numbers = Vec::from_iter(groups.lines().skip(1).map(|row| row.split(',').nth(1).unwrap()));
-    let found = (0..200).filter(|row| numbers[200 * row] == numbers[42_000 + row]).count();
+    let found = (0..200).filter(|row| numbers[200 * row] == numbers[61_000 + row]).count();
     assert!(found >= 180, "{found}");
 }

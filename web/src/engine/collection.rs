@@ -47,7 +47,7 @@ impl Encoding {
         let collection = self.0.take()?.finish();
         collection.prepare_search();
         let field_names = distinct(collection.questions().columns());
-        Some(Encoded { grouper: Grouper::new(&collection), collection, field_names })
+        Some(Encoded { grouper: Grouper::default(), collection, field_names })
     }
 }
 

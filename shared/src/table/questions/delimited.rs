@@ -68,7 +68,8 @@ impl Header {
         if let Some(header) = named.min_by_key(|header| usize::MAX - known_names(&header.columns)) {
             return Ok(header);
         }
-        let unnamed = samples.iter().find_map(|(by, rows)| Self::unnamed(*by, rows, choice));
+        let unnamed =
+            samples.iter().find_map(|(by, rows)| Self::unnamed(*by, rows, is_table, choice));
         unnamed.unwrap_or_else(|| Self::single(text, &samples, is_table, choice))
     }
 
@@ -94,6 +95,7 @@ impl Header {
     fn unnamed(
         delimiter: char,
         rows: &[Vec<String>],
+        is_table: bool,
         choice: &ColumnChoice,
     ) -> Option<Result<Self, TableError>> {
         let rows_above = rows.iter().position(|row| filled(row) > 1)?;
@@ -114,6 +116,11 @@ impl Header {
             || !sentence_columns(width, &rows[1..]).iter().any(|&at| is_sentence(&rows[0][at]))
                 && rows.len() > 1
                 && !rows[0].iter().any(|cell| cell.trim().parse::<f64>().is_ok());
+        // Plain lines can split evenly by chance, as the one line "Is 10,000 a lot?" does.
+        let is_numbered = rows.iter().all(|row| row.iter().any(|cell| cell.parse::<f64>().is_ok()));
+        if !(is_table || delimiter == '\t' || has_names || is_numbered) {
+            return None;
+        }
         let columns = if has_names { names(&rows[0]) } else { numbered_columns(width) };
         let roles = Roles::find(&columns, &rows[usize::from(has_names)..], choice);
         let delimiter = Some(delimiter);
@@ -162,10 +169,8 @@ impl Header {
             return Ok(sheet);
         };
         let mut records = records(text, delimiter, 0);
-        for _ in 0..skipped {
-            records.width = records.next().ok().flatten().map_or(0, |(_, cells)| cells.len());
-        }
-        records.width = records.width.max(sheet.columns.len());
+        let header = (0..skipped).fold(None, |_, _| records.next().ok().flatten());
+        records.width = header.map_or(sheet.columns.len(), |(_, cells)| cells.len());
         while let Some((line, cells)) = records.next_under(&sheet.columns)? {
             sheet.push(line, cells)?;
         }

@@ -80,7 +80,7 @@ impl Roles {
     ) -> Result<Self, TableError> {
         let by_contents = || {
             let mut candidates = sentence_columns(columns.len(), sample);
-            if candidates.len() > 1 {
+            if candidates.len() > 1 || find(columns, &["answer"]).is_some() {
                 candidates.retain(|&column| key(&columns[column]).contains("question"));
             }
             (candidates.len() == 1).then(|| Self::around(columns, candidates[0], None))

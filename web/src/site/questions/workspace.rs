@@ -69,6 +69,12 @@ impl Workspace {
             contents,
             query,
         };
+        // The browser then asks before it leaves the page.
+        window_event_listener(leptos::ev::beforeunload, move |event| {
+            if !workspace.decisions.read_untracked().is_empty() {
+                event.prevent_default();
+            }
+        });
         Effect::new(move || workspace.read_files(model));
         Effect::new(move || workspace.find_groups());
         workspace
