@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         blocks.take_while(|block| !block.is_empty()).flatten().collect::<Vec<_>>()
     });
     for (what, count) in [("nearest neighbours", 1), ("all neighbours", usize::MAX)] {
-        let lists = graph.iter().zip(exact);
+        let lists = graph.iter().zip(&exact);
         let found: Vec<bool> = lists
             .flat_map(|(graph, exact)| exact.iter().take(count).map(|entry| graph.contains(entry)))
             .collect();

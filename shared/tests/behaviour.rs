@@ -39,8 +39,7 @@ fn the_shipped_model_keeps_its_pass_rate_in_every_kind() {
         println!("{kind}: {passed} of {}", results.len());
         let least = match kind.as_str() {
             "same text" | "unrelated" => 99,
-            // The aim is 80, as for the rest. The model card lists this among the weak spots.
-            "synonyms" => 75,
+
             _ => 80,
         };
         100 * passed < least * results.len()

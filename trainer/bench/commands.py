@@ -2,24 +2,13 @@
 
 import os
 import sys
-import time
 from pathlib import Path
 
-from common import HERE, read_rows, row, run, table, write_questions, write_rows
+from common import HERE, row, run, table, write_questions, write_rows
 
 SIZES = {"short": (1_000, 10_000, 100_000), "paragraph": (100, 1_000, 10_000)}
 QUERIES = 1_000
-
-
-def rapidfuzz_seconds(normalised: Path) -> float:
-    from rapidfuzz import fuzz, process
-
-    rows = read_rows(normalised)
-    sides = [[pair[side] for pair in rows] for side in ("question1", "question2")]
-    start = time.perf_counter()
-    for scorer in fuzz.token_set_ratio, fuzz.token_sort_ratio, fuzz.QRatio, fuzz.partial_ratio:
-        process.cpdist(*sides, scorer=scorer, workers=-1)
-    return time.perf_counter() - start
+RAPIDFUZZ = HERE / "rapidfuzz_peer.py"
 
 
 def commands(binary: Path, texts: dict[str, list[str]], pairs: dict[str, list[tuple[str, ...]]], folder: Path) -> None:
@@ -33,7 +22,7 @@ def commands(binary: Path, texts: dict[str, list[str]], pairs: dict[str, list[tu
             questions = write_questions(folder / "questions.csv", texts[length][:size])
             index, features = folder / "questions.index", folder / f"features-{length}-{size}.csv"
             jobs: dict[str, tuple[list[object], list[object]]] = {
-                "features": ([labelled, "--out", features], []),
+                "features": ([labelled, "--out", features], [labelled, folder / "theirs.csv"]),
                 "predict": ([labelled, "--out", os.devnull], [labelled]),
                 "eval": ([labelled], []),
                 "index": ([questions, "--out", index], [questions]),
@@ -44,20 +33,18 @@ def commands(binary: Path, texts: dict[str, list[str]], pairs: dict[str, list[tu
             for name, (arguments, peer_files) in jobs.items():
                 command, *remark = name.split()
                 ours, peer = run(binary, command, *arguments), ["", "", ""]
-                if name == "features":
-                    seconds = rapidfuzz_seconds(features)
-                    peer = [f"{seconds:.3f}", "", f"{seconds / ours.seconds:.2f}"]
-                # At the largest size the peer would take minutes for each command.
-                elif peer_files and size < sizes[-1]:
-                    theirs = run(sys.executable, HERE / "minilm.py", command, *peer_files)
-                    seconds = float(theirs.output)
-                    peer = [f"{seconds:.2f}", f"{theirs.megabytes:.0f}", f"{seconds / ours.seconds:.1f}"]
+                # At the largest size MiniLM would take minutes for each command.
+                if name == "features" or (peer_files and size < sizes[-1]):
+                    script = [RAPIDFUZZ] if name == "features" else [HERE / "minilm.py", command]
+                    theirs = run(sys.executable, *script, *peer_files)
+                    seconds = float(theirs.output.split()[-1])
+                    peer = [f"{seconds:.3f}", f"{theirs.megabytes:.0f}", f"{seconds / ours.seconds:.1f}"]
                 label = " ".join([f"`{command}`", *remark])
                 row(label, length, f"{size:,}", f"{ours.seconds:.3f}", f"{ours.megabytes:.0f}", *peer)
 
     table("Kernel", "Ours", "Beside", "Ratio")
     features = folder / f"features-short-{SIZES['short'][-1]}.csv"
     speed = float(run(binary.parent / "examples/fuzzy_speed", features).output)
-    peer_speed = SIZES["short"][-1] / rapidfuzz_seconds(features)
+    peer_speed = SIZES["short"][-1] / float(run(sys.executable, RAPIDFUZZ, features, os.devnull).output.split()[0])
     row("The four fuzzy ratios", f"{speed:,.0f} pairs/s", f"RapidFuzz, {peer_speed:,.0f}", f"{speed / peer_speed:.2f}")
     print(run(binary.parent / "examples/kernel_speed").output, end="")

@@ -70,6 +70,7 @@ export interface Match extends Row {
   probability: number;
   /** `different` only with `all`. */
   verdict: Verdict;
+  notes: Comparison["notes"];
 }
 
 export interface Member extends Row {

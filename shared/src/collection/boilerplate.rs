@@ -17,7 +17,9 @@ const FEWEST_USES: usize = 3;
 const SHARE: f64 = 0.05;
 /// The share for a part that could be the question itself: one that opens a text, or asks.
 const OPENING_SHARE: f64 = 0.4;
+/// A label this short is a tag. A statement this short may be what an alert is about.
 const TAG_WORDS: usize = 3;
+const STOCK_PHRASE_WORDS: usize = 6;
 /// A subject with fewer key words needs its body.
 const TELLING_WORDS: usize = 2;
 /// Of a body: the words that the model reads, and those that count for spelling.
@@ -37,22 +39,36 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
+    fn words(self) -> usize {
+        self.text.split_whitespace().filter(|word| word.len() > 1).count()
+    }
+
     fn is_tag(self) -> bool {
-        self.is_label
-            && self.text.split_whitespace().filter(|word| word.len() > 1).count() <= TAG_WORDS
+        self.is_label && self.words() <= TAG_WORDS
     }
 
     /// A tag's numbers are left out, so that "[Order 7]" and "[Order 8]" count as one.
     fn key(self) -> u64 {
-        let counts = |letter: &char| {
-            if self.is_tag() { letter.is_alphabetic() } else { letter.is_alphanumeric() }
-        };
-        hash_of(self.text, counts)
+        hash_of(self.text, if self.is_tag() { char::is_alphabetic } else { char::is_alphanumeric })
+    }
+
+    /// It only counts the rows, or greets, or thanks.
+    fn says_nothing(self) -> bool {
+        let is_serial = self.is_label
+            && !self.text.contains(char::is_alphabetic)
+            && self.text.contains(['#', '[']);
+        is_serial
+            || (self.words() <= 2 * STOCK_PHRASE_WORDS && is_placeholder(&normalised(self.text)))
     }
 }
 
-fn hash_of(text: &str, counts: impl Fn(&char) -> bool) -> u64 {
-    let letters: String = text.chars().filter(counts).flat_map(char::to_lowercase).collect();
+fn normalised(text: &str) -> String {
+    Text::beginning_of(text).as_str().into()
+}
+
+fn hash_of(text: &str, counts: fn(char) -> bool) -> u64 {
+    let letters: String =
+        text.chars().filter(|&letter| counts(letter)).flat_map(char::to_lowercase).collect();
     xxh3_64(letters.as_bytes())
 }
 
@@ -64,7 +80,7 @@ fn own_text(text: &str) -> &str {
         let (lower, rest) = (line.trim().to_lowercase(), &text[end..]);
         let signs_off = || {
             SIGN_OFFS.iter().any(|words| lower.contains(words))
-                && is_placeholder(Text::beginning_of(line).as_str())
+                && is_placeholder(&normalised(line))
                 && rest.len() <= SIGNATURE_BYTES
                 && !rest.contains('?')
         };
@@ -144,37 +160,36 @@ impl Boilerplate {
         (!is_placeholder(&text)).then(|| Entry { text: text.into(), tag: tag.into(), detail })
     }
 
-    /// The normalised text, and the tags that were taken off its front.
+    /// The normalised text, and those parts taken out of it that could tell it from another.
     fn clean(&self, text: &str) -> (String, String) {
-        let normalised = |text: &str| Text::beginning_of(text).as_str().to_owned();
-        let text = if text.contains('\n') { own_text(text) } else { text };
+        let is_one_line = !text.contains('\n');
+        let text = if is_one_line { text } else { own_text(text) };
         let parts = parts(text);
         if parts.len() < 2 {
             return (normalised(text), String::new());
         }
-        let (mut kept, mut tags) = (Vec::new(), Vec::new());
-        for &part in &parts {
-            let recurs = self.parts.contains(&part.key());
-            let is_serial = part.is_label
-                && !part.text.contains(char::is_alphabetic)
-                && part.text.contains(['#', '[']);
-            if is_serial || (part.text.len() < 80 && is_placeholder(&normalised(part.text))) {
-                continue;
-            } else if !recurs {
-                kept.push(part.text);
-            } else if part.is_tag() && kept.is_empty() && !text.contains('\n') {
-                tags.push(part.text);
-            }
-        }
-        match kept.len() {
-            count if count == parts.len() => (normalised(text), String::new()),
-            _ => (normalised(&kept.join(" ")), normalised(&tags.join(" "))),
+        let telling = parts.iter().filter(|part| !part.says_nothing());
+        let (recurring, kept): (Vec<Part>, Vec<Part>) =
+            telling.partition(|part| self.parts.contains(&part.key()));
+        let joined = |parts: &[Part]| {
+            normalised(&Vec::from_iter(parts.iter().map(|part| part.text)).join(" "))
+        };
+        if kept.len() == parts.len() {
+            (normalised(text), String::new())
+        } else if is_one_line && kept.is_empty() && recurring.iter().any(|part| !part.is_label) {
+            (joined(&recurring), String::new())
+        } else {
+            let may_tell = |part: &Part| {
+                (is_one_line && part.words() <= STOCK_PHRASE_WORDS)
+                    || (part.is_tag() && part.text.contains(char::is_numeric))
+            };
+            (joined(&kept), joined(&Vec::from_iter(recurring.into_iter().filter(may_tell))))
         }
     }
 }
 
 fn subject_key(subject: &str) -> u64 {
-    hash_of(subject, |letter| letter.is_alphanumeric())
+    hash_of(subject, char::is_alphanumeric)
 }
 
 fn first_words(text: &str, count: usize) -> &str {
@@ -185,7 +200,7 @@ fn first_words(text: &str, count: usize) -> &str {
 fn recurring<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashSet<u64> {
     let texts: FxHashSet<&str> = texts.filter(|text| !text.is_empty()).collect();
     let texts: Vec<&str> = texts.into_iter().collect();
-    // Each part's uses, and whether it was ever the only thing that a text said.
+    // Each part's uses, and the highest share that any of them asks for.
     let mut uses = FxHashMap::<u64, (usize, f64)>::default();
     for texts in texts.chunks(1 << 14) {
         for found in parallel::map(texts, |text| needed_shares(text)) {
@@ -204,20 +219,13 @@ fn recurring<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashSet<u64> {
 /// Each distinct part of a text, with the share of all texts that it must be in to be boilerplate.
 fn needed_shares(text: &str) -> Vec<(u64, f64)> {
     let parts = parts(own_text(text));
-    let says_something = |part: &&Part| {
-        !part.is_label
-            && (parts.len() == 1 || !is_placeholder(Text::beginning_of(part.text).as_str()))
-    };
-    let statements: Vec<&Part> = parts.iter().filter(says_something).take(2).collect();
+    let statements =
+        parts.iter().filter(|part| !part.is_label && (parts.len() == 1 || !part.says_nothing()));
+    let statements: Vec<&Part> = statements.take(2).collect();
     let share = |part: &Part| match statements[..] {
         [only] if std::ptr::eq(only, part) && !text.contains('\n') => f64::INFINITY,
-        _ if part.is_label => {
-            if part.text.starts_with(['[', '#', '*']) {
-                0.0
-            } else {
-                SHARE
-            }
-        }
+        _ if part.is_label && part.text.starts_with(['[', '#', '*']) => 0.0,
+        _ if part.is_label => SHARE,
         [first, ..] if std::ptr::eq(first, part) => OPENING_SHARE,
         _ if part.text.ends_with('?') => OPENING_SHARE,
         _ => SHARE,

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Model, Note, parallel,
     table::Questions,
-    text::{MAX_CHARACTERS, Text},
+    text::{Text, is_long},
 };
 
 pub struct Builder {
@@ -29,10 +29,10 @@ impl Builder {
         }
         let boilerplate = Boilerplate::learn(&questions);
         let (entries, rows) = distinct_entries(&questions, &boilerplate, &model);
-        add_notices(&mut questions, rows.iter().map(Vec::len).sum());
+
         let rarity = Rarity::count(&entries);
         let meaning_width = model.encode_text(Text::beginning_of("")).search_vector().len();
-        let collection = Collection {
+        let mut collection = Collection {
             templates: templates::find(&entries, &rarity),
             vectors: Vectors::with_capacity(entries.len(), meaning_width),
             encodings: vec![OnceLock::new(); entries.len()],
@@ -45,6 +45,8 @@ impl Builder {
             entries,
             rows,
         };
+        let notices = notices(&collection);
+        collection.questions.notices.extend(notices);
         saved.retain(|index| index.width() == meaning_width);
         Self { collection, saved }
     }
@@ -104,13 +106,19 @@ fn distinct_entries(
     entries.into_iter().unzip()
 }
 
-fn add_notices(questions: &mut Questions, rows_in_entries: usize) {
-    let is_long =
-        |text: &str| text.len() > MAX_CHARACTERS && text.chars().nth(MAX_CHARACTERS).is_some();
-    let cut = questions.rows().filter(|row| is_long(row.question())).count();
+/// What the user should know of rows that could not be compared as the others are.
+fn notices(collection: &Collection) -> Vec<String> {
+    let Collection { questions, model, entries, rows, .. } = collection;
+    let unmatched = questions.len() - rows.iter().map(Vec::len).sum::<usize>();
     let blank =
         "There is nothing to compare, as in an empty cell or \"Help\", so they match no other.";
-    let unmatched = questions.len() - rows_in_entries;
-    questions.notices.extend((unmatched > 0).then(|| format!("{unmatched} row(s): {blank}")));
-    questions.notices.extend(Note::Cut.counted(cut, "row"));
+    let is_unreadable =
+        |entry: &Entry| !entry.text.is_ascii() && model.is_unreadable(&entry.text_with(""));
+    let unreadable = entries.iter().zip(rows).filter(|(entry, _)| is_unreadable(entry));
+    let notices = [
+        (unmatched > 0).then(|| format!("{unmatched} row(s): {blank}")),
+        Note::SpellingOnly.counted(unreadable.map(|(_, rows)| rows.len()).sum(), "row"),
+        Note::Cut.counted(questions.rows().filter(|row| is_long(row.question())).count(), "row"),
+    ];
+    notices.into_iter().flatten().collect()
 }

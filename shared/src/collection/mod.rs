@@ -73,7 +73,7 @@ pub struct Progress {
 struct Entry {
     /// What the model reads.
     text: Box<str>,
-    /// A label such as "[iOS]" that was taken off its front.
+    /// Short boilerplate that may yet matter, such as "[iOS]" or "Disk space low."
     tag: Box<str>,
     /// The body under a subject, which counts for spelling alone.
     detail: Box<str>,

@@ -3,7 +3,7 @@
 use super::{Collection, Completions, Entry, spelling::Spelling, vectors};
 use crate::{
     model::Question,
-    text::{Text, is_stop_word},
+    text::{Text, is_long, is_stop_word},
 };
 
 pub(super) struct Query {
@@ -11,6 +11,7 @@ pub(super) struct Query {
     pub encoding: Question,
     pub spelling: Spelling,
     pub vector: Vec<i8>,
+    pub is_cut: bool,
 }
 
 impl Query {
@@ -23,9 +24,14 @@ impl Query {
                 .then(|| Entry { text: text.as_str().into(), ..Entry::default() })
         };
         let typed = collection.boilerplate.entry(question, body).or_else(as_keyword)?;
-        let last = typed.text.rsplit(' ').next().filter(|_| question.ends_with(char::is_alphabetic));
-        let ending = last.and_then(|last| collection.completions().finish(last)?.strip_prefix(last));
-        let finished = Entry { text: [&typed.text, ending.unwrap_or_default()].concat().into(), ..typed.clone() };
+        let last =
+            typed.text.rsplit(' ').next().filter(|_| question.ends_with(char::is_alphabetic));
+        let ending =
+            last.and_then(|last| collection.completions().finish(last)?.strip_prefix(last));
+        let finished = Entry {
+            text: [&typed.text, ending.unwrap_or_default()].concat().into(),
+            ..typed.clone()
+        };
         let spelling = collection.rarity.spelling(&finished);
 
         // For meaning, a word that the model knows is taken as meant: "car" must not become "card".
@@ -33,7 +39,7 @@ impl Query {
         let entry = if is_whole { typed } else { finished };
         let encoding = collection.encode(&entry);
         let vector = vectors::vector(vectors::meaning_codes(encoding.search_vector()), &spelling);
-        Some(Self { entry, encoding, spelling, vector })
+        Some(Self { entry, encoding, spelling, vector, is_cut: is_long(question) })
     }
 
     /// "How do I" has none yet.

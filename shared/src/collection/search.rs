@@ -8,10 +8,10 @@ use super::{
     vectors::{Shortlist, Vectors, scan},
 };
 use crate::{
-    Verdict,
+    Note, Verdict,
     model::Score,
     parallel,
-    text::{TooLong, check_length},
+    text::{TooLong, check_length, is_long},
 };
 
 pub const MAX_RESULTS: usize = 1_000;
@@ -25,13 +25,15 @@ const TEMPLATE_RESULTS: usize = 2;
 /// Queries that share one pass over the vectors.
 const QUERIES_AT_ONCE: usize = 16;
 
-/// A match's relevance is its closeness of meaning, plus these parts of its likeness of spelling, of
-/// its coverage of the query and of its probability. They were chosen on the sets in docs/search.md.
-const SPELLING_WEIGHT: f32 = 0.2;
-const COVERAGE_WEIGHT: f32 = 0.15;
-const PROBABILITY_WEIGHT: f32 = 0.06;
-/// The least relevance of a suggestion.
-const RELEVANT: f32 = 0.7;
+/// A match's relevance is its closeness of meaning, plus this part of its coverage of the query. Its
+/// place also takes in the pair model's log odds. The weights were chosen on the sets in docs/search.md.
+const COVERAGE_WEIGHT: f32 = 0.25;
+const LOG_ODDS_WEIGHT: f32 = 0.02;
+/// The least relevance of a suggestion. The best of more entries is closer by chance, so it rises
+/// each time that the collection doubles, up to a point.
+const RELEVANT: f32 = 0.54;
+const RELEVANT_STEP: f32 = 0.01;
+const MOST_STEPS: f32 = 14.0;
 /// Keywords and half-typed questions are also matched by entries that have this much of them.
 const COVERED: f32 = 0.7;
 
@@ -50,20 +52,20 @@ impl Default for SearchOptions {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Match {
     /// Its place among the collection's questions.
     pub row: usize,
     /// That it is a duplicate of the query.
     pub probability: f64,
     pub verdict: Verdict,
+    pub notes: Vec<Note>,
 }
 
 struct Candidate {
     entry: usize,
-    is_covered: bool,
-    relevance: f32,
-    /// As `relevance`, but with less weight on what all of the collection is about. That orders the
+    is_relevant: bool,
+    /// As its relevance, but with less weight on what all of the collection is about. That orders the
     /// candidates better, but cannot tell whether the query is about that too.
     merit: f32,
 }
@@ -117,53 +119,65 @@ impl Collection {
     /// The best of a shortlist, by their exact spelling.
     fn candidates(&self, query: &Query, shortlist: &Shortlist, count: usize) -> Vec<Candidate> {
         let mut best = self.shortlist(count, TEMPLATE_RESULTS);
+        let least =
+            RELEVANT + RELEVANT_STEP * libm::log2f(self.entries.len() as f32).min(MOST_STEPS);
         let measure = |&(entry, _): &(usize, f32)| {
             let spelling = query.spelling.likeness(&self.rarity.spelling(&self.entries[entry]));
             let [relevance, merit] = [Vectors::closeness, Vectors::contrast].map(|measure| {
                 let meaning = measure(&self.vectors, &query.vector, entry);
                 meaning.filter(|_| !query.encoding.is_unreadable()).unwrap_or(spelling.cosine)
-                    + SPELLING_WEIGHT * spelling.cosine
                     + COVERAGE_WEIGHT * spelling.coverage
             });
             best.offer(entry, merit);
-            Candidate { entry, is_covered: spelling.coverage >= COVERED, relevance, merit }
+            Candidate {
+                entry,
+                is_relevant: relevance >= least || spelling.coverage >= COVERED,
+                merit,
+            }
         };
         let mut candidates: Vec<Candidate> = shortlist.entries.iter().map(measure).collect();
-        candidates.retain(|candidate| best.entries.iter().any(|(entry, _)| *entry == candidate.entry));
+        candidates
+            .retain(|candidate| best.entries.iter().any(|(entry, _)| *entry == candidate.entry));
         candidates
     }
 
     fn rank(&self, query: &Query, shortlist: &Shortlist, options: SearchOptions) -> Vec<Match> {
         let mut candidates = self.candidates(query, shortlist, options.top.max(FEWEST_SCORED));
-        // The pair model is spared those that no probability could save.
-        candidates.retain(|own| options.all || own.is_covered || own.relevance + PROBABILITY_WEIGHT >= RELEVANT);
-        let judge = |Candidate { entry, is_covered, relevance, merit }| {
-            let Score { probability, verdict, .. } = self.score((&query.entry, &query.encoding), entry);
-            let bonus = PROBABILITY_WEIGHT * probability as f32;
-            let verdict = match verdict {
-                _ if relevance + bonus < RELEVANT && !is_covered => Verdict::Different,
-                Verdict::Duplicate => Verdict::Duplicate,
-                _ if query.has_subject() => Verdict::Related,
-                _ => Verdict::Different,
-            };
-            (entry, merit + bonus, probability, verdict)
+        candidates.retain(|candidate| options.all || candidate.is_relevant);
+        let mut judged: Vec<_> =
+            candidates.iter().map(|own| (own, self.judge(query, own))).collect();
+        judged.retain(|(_, found)| options.all || found.verdict != Verdict::Different);
+        let merit = |(own, found): &(&Candidate, Match)| {
+            // Odds past a thousand to one say no more.
+            let odds = (found.probability + 1e-3) / (1.001 - found.probability);
+            own.merit + LOG_ODDS_WEIGHT * libm::logf(odds as f32)
         };
-        let mut judged: Vec<_> = candidates.into_iter().map(judge).collect();
-        judged.retain(|&(.., verdict)| options.all || verdict != Verdict::Different);
-        judged.sort_by(|a, b| b.1.total_cmp(&a.1));
+        judged.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         judged.truncate(options.top);
 
         // Exact copies take only the places that other questions leave.
         let (mut spare, mut matches) = (options.top - judged.len(), Vec::new());
-        for (entry, _, probability, verdict) in judged {
-            let rows = &self.rows[entry][..self.rows[entry].len().min(1 + spare)];
-            spare -= rows.len() - 1;
-            matches.extend(rows.iter().map(|&row| Match {
-                row: row as usize,
-                probability,
-                verdict,
-            }));
+        for (candidate, found) in judged {
+            let copies = self.rows[candidate.entry].iter().take(1 + spare);
+            spare -= copies.len() - 1;
+            matches.extend(copies.map(|&row| Match { row: row as usize, ..found.clone() }));
         }
         matches
+    }
+
+    fn judge(&self, query: &Query, candidate: &Candidate) -> Match {
+        let Score { probability, verdict, mut notes, .. } =
+            self.score((&query.entry, &query.encoding), candidate.entry);
+        let verdict = match verdict {
+            _ if !candidate.is_relevant => Verdict::Different,
+            Verdict::Duplicate => Verdict::Duplicate,
+            _ if query.has_subject() => Verdict::Related,
+            _ => Verdict::Different,
+        };
+        let row = self.rows[candidate.entry][0] as usize;
+        notes.extend(
+            (query.is_cut || is_long(self.questions.row(row).question())).then_some(Note::Cut),
+        );
+        Match { row, probability, verdict, notes }
     }
 }

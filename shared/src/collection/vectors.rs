@@ -38,8 +38,8 @@ pub(super) struct Vectors {
     codes: Vec<i8>,
     width: usize,
     /// The sum of the entries' search vectors.
- total: Vec<i64>,
- /// Made when first searched, so that a collection which has a graph never holds them.
+    total: Vec<i64>,
+    /// Made when first searched, so that a collection which has a graph never holds them.
     blocks: Vec<OnceLock<Linear>>,
 }
 
@@ -47,12 +47,17 @@ impl Vectors {
     pub fn with_capacity(entries: usize, meaning_width: usize) -> Self {
         let width = meaning_width + SKETCH_WIDTH;
         let blocks = (0..entries.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-        Self { codes: Vec::with_capacity(entries * width), width, total: vec![0; meaning_width], blocks }
+        Self {
+            codes: Vec::with_capacity(entries * width),
+            width,
+            total: vec![0; meaning_width],
+            blocks,
+        }
     }
 
     pub fn push(&mut self, vector: &[i8]) {
         self.codes.extend_from_slice(vector);
- self.total.iter_mut().zip(vector).for_each(|(total, &code)| *total += i64::from(code));
+        self.total.iter_mut().zip(vector).for_each(|(total, &code)| *total += i64::from(code));
     }
 
     pub fn len(&self) -> usize {

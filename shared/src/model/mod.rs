@@ -220,7 +220,7 @@ impl Model {
         (score, judgement)
     }
 
-    fn is_unreadable(&self, text: &Text) -> bool {
+    pub(crate) fn is_unreadable(&self, text: &Text) -> bool {
         /// The Latin letters with accents end here, Vietnamese aside.
         const LAST_LATIN: char = '\u{24f}';
         let is_foreign = |word: &&str| {

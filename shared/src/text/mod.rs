@@ -49,6 +49,11 @@ impl Text {
     }
 }
 
+/// Whether only its beginning will be read.
+pub fn is_long(question: &str) -> bool {
+    question.len() > MAX_CHARACTERS && question.trim().chars().nth(MAX_CHARACTERS).is_some()
+}
+
 pub fn check_length(question: &str) -> Result<(), TooLong> {
     if question.len() > MAX_BYTES { Err(TooLong(question.len())) } else { Ok(()) }
 }

@@ -96,6 +96,15 @@ fn tags_that_differ_still_tell_questions_apart() {
 }
 
 #[test]
+fn stock_phrases_that_differ_still_tell_alerts_apart() {
+    let alerts = (0..20).flat_map(|host| {
+        ["Disk space low", "Certificate expired"].map(|fault| format!("Host web-{host}. {fault}."))
+    });
+    let found = groups(alerts);
+    assert!(found.iter().all(|rows| rows.iter().all(|row| row % 2 == rows[0] % 2)), "{found:?}");
+}
+
+#[test]
 fn one_subject_over_different_bodies_is_no_match() {
     let rows = DISTINCT
         .iter()

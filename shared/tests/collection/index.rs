@@ -20,8 +20,10 @@ fn index(keep: &[&str]) -> Vec<u8> {
 }
 
 fn best(collection: &Collection) -> (String, f64) {
-    let found =
-        collection.search("how can I reset my password", SearchOptions::default()).unwrap()[0];
+    let found = collection
+        .search("how can I reset my password", SearchOptions::default())
+        .unwrap()
+        .remove(0);
     let row = collection.questions().row(found.row);
     (format!("{} {} {}", row.id(), row.question(), row.url()), found.probability)
 }

@@ -42,8 +42,8 @@ fn every_kind_of_file_as_people_save_it_gives_the_same_questions() {
         ),
         ("a.json", "{\"count\":2,\"tickets\":[{\"subject\":\"A\"},{\"subject\":\"B\"}]}"),
         ("", "```json\n[\"A\", \"B\"]\n```\n"),
-("a.md", "## A\rtext\r\r##\u{a0}B"),
-("a.jsonl", "{\"text\":\"A\"}\r\n\r\n{\"text\":\"B\"}\r\n"),
+        ("a.md", "## A\rtext\r\r##\u{a0}B"),
+        ("a.jsonl", "{\"text\":\"A\"}\r\n\r\n{\"text\":\"B\"}\r\n"),
         ("a.md", "---\ntitle: x\n---\n## A\n```\n# not this\n```\n\nB\n===\n"),
         (
             "a.HTML",
@@ -175,7 +175,7 @@ fn faults_name_their_line_and_cause() {
         ("a.txt", long.as_bytes(), "line 2: a question of 1000001 bytes is over the limit"),
         ("a.csv", b"<!DOCTYPE html><h1>Not found</h1>", "this is a web page, not a .csv"),
         ("a.csv", b"id,answer\n1,It has a wet skin.\n", "no column is clearly the question"),
-("a.md", b"Only text", "the page has no headings"),
+        ("a.md", b"Only text", "the page has no headings"),
         ("a.xlsx", &WORKBOOK[..900], "this is not an .xlsx workbook"),
     ] {
         let error = try_read(name, file, &[]).err().unwrap().to_string();

@@ -1,6 +1,6 @@
 use serde_json::json;
 use shared::{
-    Verdict,
+    Note, Verdict,
     collection::{Collection, SearchOptions},
 };
 
@@ -79,6 +79,20 @@ fn other_scripts_are_found_by_spelling() {
     assert_eq!(rows(&faq, "как сбросить мой пароль"), [0]);
     assert_eq!(rows(&faq, "重置密码"), [2]);
     assert!(rows(&faq, "Сколько стоит доставка?").is_empty());
+    assert_eq!(
+        faq.search("重置密码", SearchOptions::default()).unwrap()[0].notes,
+        [Note::SpellingOnly]
+    );
+    assert!(faq.questions().notices[0].starts_with("4 row(s): The model cannot read"));
+}
+
+#[test]
+fn a_question_past_the_limit_is_cut_and_says_so_or_is_refused() {
+    let long = "why is the sky blue ".repeat(101);
+    let faq = collection([&long]);
+    assert!(faq.questions().notices[0].starts_with("1 row(s): Only the first 2,000"));
+    assert_eq!(faq.search(&long, SearchOptions::default()).unwrap()[0].notes, [Note::Cut]);
+    assert!(faq.search(&long.repeat(500), SearchOptions::default()).is_err());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use shared::{
     table::{CsvRows, Row},
 };
 
-use super::ModelChoice;
+use super::{ModelChoice, NoteCounts};
 use crate::{
     files::{
         input::is_standard,
@@ -57,6 +57,7 @@ impl Search {
             collection.prepare_search();
             let header = ["query_id", "rank", "id", "question", "probability", "verdict"];
             out.write_all(&CsvRows::with_header(header).into_bytes())?;
+            let notes = NoteCounts::default();
             let bar = progress::bar("searching", queries.len() as u64);
             for queries in queries.chunks(QUERIES_AT_ONCE) {
                 let texts: Vec<_> =
@@ -66,6 +67,7 @@ impl Search {
                 let mut csv = CsvRows::default();
                 for (query, matches) in queries.iter().zip(found) {
                     for (rank, found) in (1..).zip(matches) {
+                        found.notes.iter().for_each(|&note| notes.add(note));
                         let row = collection.questions().row(found.row);
                         csv.text(&query.id());
                         csv.number(rank.into());
@@ -79,6 +81,7 @@ impl Search {
                 bar.suspend(|| out.write_all(&csv.into_bytes()))?;
                 bar.inc(queries.len() as u64);
             }
+            bar.suspend(|| notes.report());
             Ok(())
         })
     }

@@ -77,7 +77,12 @@ impl Data {
             .map_or(Ok(Vec::new()), |path| other_set(path, &mut Xxh3::new()))?;
         let calibrating =
             if settings.recipe == RecipeName::Full { CALIBRATION_PAIRS.min(count / 10) } else { 0 };
-        let calibration = train.split_off(train.len() - calibrating);
+        // A user's pairs are too few to spare more, and two fitted numbers hardly flatter the rest.
+        let calibration = if inputs.from.is_some() && inputs.valid.is_none() {
+            valid.clone()
+        } else {
+            train.split_off(train.len() - calibrating)
+        };
         Ok(Self { train, valid, calibration, test, scale, fingerprint: hash.digest() })
     }
 

@@ -116,8 +116,8 @@ pub struct Settings {
         default_value_if("recipe", "article", "adadelta")
     )]
     pub optimiser: OptimiserName,
-    /// [default: 0.002 for AdamW, 3 for Adadelta]
-    #[arg(long)]
+    /// [default: 0.002 for AdamW, 3 for Adadelta; --from: 0.0007]
+    #[arg(long, default_value_if("from", IsPresent, "0.0007"))]
     pub learning_rate: Option<f32>,
     /// The embeddings' rate, as a multiple of the learning rate; 0 freezes them [article, --from: 0]
     #[arg(

@@ -44,6 +44,13 @@ fn dedupe_keeps_every_row_and_never_writes_over_an_input() {
     assert!(space.text("faq.csv") == FAQ && !space.path("faq.index").exists());
 }
 
+#[test]
+fn over_five_million_questions_are_refused() {
+    let space = Workspace::new(0);
+    space.write("huge.txt", "a\n".repeat(5_000_001));
+    space.fails("dedupe huge.txt", "huge.txt: it is over the limit of 5 million questions");
+}
+
 /// Enough rows for the nearest-neighbour graph.
 #[test]
 fn a_large_collection_s_pairs_are_found_and_the_same_on_any_number_of_threads() {

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use shared::{
-    Verdict,
+    Note, Verdict,
     collection::{Builder, Collection, Criterion, Grouper, Match, Member, Pass},
     table::{ColumnChoice, Questions, Row},
 };
@@ -103,9 +103,10 @@ impl Encoded {
 
     pub fn search(&self, text: &str, options: JsValue) -> Result<JsValue, JsValue> {
         let found = self.collection.search(text, serde_wasm_bindgen::from_value(options)?);
-        let described = |Match { row, probability, verdict }| Described {
+        let described = |Match { row, probability, verdict, notes }| Described {
             probability: Some(probability),
             verdict: Some(verdict),
+            notes: Some(notes),
             ..self.describe(row)
         };
         to_js(&found.map_err(JsError::from)?.into_iter().map(described).collect::<Vec<_>>())
@@ -154,6 +155,7 @@ impl Encoded {
             fields: Fields(&self.field_names, row),
             probability: None,
             verdict: None,
+            notes: None,
             score: None,
         }
     }
@@ -173,6 +175,8 @@ struct Described<'a> {
     probability: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<Verdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<Vec<Note>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
 }

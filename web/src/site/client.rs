@@ -3,7 +3,7 @@
 use js_sys::{Array, Object, Reflect};
 use serde::{Deserialize, de::DeserializeOwned};
 use shared::{
-    Comparison, Verdict,
+    Comparison, Note, Verdict,
     collection::{Criterion, Progress},
     model::Card,
 };
@@ -86,6 +86,8 @@ pub struct Row {
     #[serde(alias = "probability")]
     pub score: f64,
     pub verdict: Option<Verdict>,
+    #[serde(default)]
+    pub notes: Vec<Note>,
     pub fields: Fields,
 }
 

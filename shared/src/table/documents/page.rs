@@ -66,8 +66,8 @@ fn markdown_sections(text: &str) -> Vec<Section> {
     let options = Options::ENABLE_HEADING_ATTRIBUTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut html = String::new();
     // The parser takes neither a bare return for a line's end, nor a pasted no-break space after `#`.
- let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
- push_html(&mut html, Parser::new_ext(&text, options));
+    let text = text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    push_html(&mut html, Parser::new_ext(&text, options));
     let (mut sections, mut uses) = (sections(&html), FxHashMap::<String, usize>::default());
     for section in sections.iter_mut().filter(|section| section.anchor.is_none()) {
         let is_kept = |letter: char| letter.is_alphanumeric() || matches!(letter, ' ' | '-' | '_');

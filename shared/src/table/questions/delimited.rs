@@ -107,15 +107,7 @@ impl Header {
         if 4 * fitting < 3 * rows.len() || rows_above > TITLE_LINES.min(rows.len() - 1) {
             return None;
         }
-        let has_digit = |cell: &String| cell.contains(char::is_numeric);
-        let heads_numbers = |column: usize| {
-            let mut below = rows[1..].iter().filter_map(|row| row.get(column));
-            rows.len() > 1 && !has_digit(&rows[0][column]) && below.all(has_digit)
-        };
-        let has_names = (0..width).any(heads_numbers)
-            || !sentence_columns(width, &rows[1..]).iter().any(|&at| is_sentence(&rows[0][at]))
-                && rows.len() > 1
-                && !rows[0].iter().any(|cell| cell.trim().parse::<f64>().is_ok());
+        let has_names = starts_with_names(rows);
         // Plain lines can split evenly by chance, as the one line "Is 10,000 a lot?" does.
         let is_numbered = rows.iter().all(|row| row.iter().any(|cell| cell.parse::<f64>().is_ok()));
         if !(is_table || delimiter == '\t' || has_names || is_numbered) {
@@ -176,6 +168,19 @@ impl Header {
         }
         Ok(sheet)
     }
+}
+
+/// The first row is unlike the rest: it has no digit where they all do, or no sentence or number.
+fn starts_with_names(rows: &[Vec<String>]) -> bool {
+    let [first, below @ ..] = rows else { return false };
+    let has_digit = |cell: &String| cell.contains(char::is_numeric);
+    let heads_numbers = |column: usize| {
+        !has_digit(&first[column]) && below.iter().filter_map(|row| row.get(column)).all(has_digit)
+    };
+    let reads_as_data =
+        sentence_columns(first.len(), below).iter().any(|&column| is_sentence(&first[column]))
+            || first.iter().any(|cell| cell.trim().parse::<f64>().is_ok());
+    !below.is_empty() && ((0..first.len()).any(heads_numbers) || !reads_as_data)
 }
 
 /// A full row with a question in it is no title, so the header cannot be below it.

@@ -11,20 +11,21 @@ const MAX_KEYS: usize = 1_000;
 
 /// By more than its first bracket, since a line such as "[Bug] It crashes" has one too.
 pub(super) fn is_json(text: &str, extension: &str) -> bool {
-    let opening: Vec<char> = unfenced(text).chars().filter(|next| !next.is_whitespace()).take(2).collect();
+    let opening: Vec<char> =
+        unfenced(text).chars().filter(|next| !next.is_whitespace()).take(2).collect();
     matches!(extension, "json" | "jsonl" | "ndjson")
         || matches!(opening[..], ['[', '{' | '"' | ']'] | ['{', '"'])
 }
 
 /// Without the code fence that it was pasted from a chat in. The fence's line stays, empty.
 fn unfenced(text: &str) -> &str {
- let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
- inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
 }
 
 pub(super) fn read(text: &str, choice: &ColumnChoice) -> Result<Sheet, TableError> {
     let text = unfenced(text);
- let (mut table, mut line, mut read) = (Table::default(), 1, 0);
+    let (mut table, mut line, mut read) = (Table::default(), 1, 0);
     let mut values = Deserializer::from_str(text).into_iter::<Value>();
     while let Some(value) = values.next() {
         let value = value.map_err(|error| TableError::Unreadable {

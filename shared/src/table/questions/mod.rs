@@ -150,8 +150,9 @@ impl Questions {
     /// Columns of one name in different files become one. Those that a file repeats stay apart.
     fn append(&mut self, name: &str, sheet: Sheet) -> Result<(), TableError> {
         check_count(self.rows.len() + sheet.rows.len())?;
-        self.notices.extend(sheet.rows.is_empty().then(|| format!("{name}: there are no questions in it")));
- let mut free: Vec<Option<String>> = self.columns.iter().map(|own| Some(key(own))).collect();
+        self.notices
+            .extend(sheet.rows.is_empty().then(|| format!("{name}: there are no questions in it")));
+        let mut free: Vec<Option<String>> = self.columns.iter().map(|own| Some(key(own))).collect();
         let mut place = |column: String| {
             let wanted = Some(key(&column));
             let found = free.iter().position(|own| *own == wanted);

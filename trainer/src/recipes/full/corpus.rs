@@ -69,7 +69,7 @@ impl Corpus {
             Example {
                 questions: chosen.map(|question| self.questions[question].clone()),
                 label,
-                written: false,
+                teaches_search: false,
             }
         };
         self.pairs.iter().map(example).collect()

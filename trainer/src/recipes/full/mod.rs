@@ -37,8 +37,8 @@ use wordnet::WordNet;
 pub struct Example {
     questions: [Arc<str>; 2],
     label: f32,
-    /// It is from the model-written topics, so it teaches the search vector too.
-    written: bool,
+    /// True of a user's own pairs and of the model-written ones. Quora's would teach its habits.
+    teaches_search: bool,
 }
 
 pub struct Full {
@@ -112,12 +112,13 @@ impl Recipe for Full {
         Example {
             questions: pair.questions.each_ref().map(normalised),
             label: pair.label,
-            written: false,
+            teaches_search: false,
         }
     }
 
     fn epoch(&self, settings: &Settings, random: &mut Random) -> Vec<Example> {
         let mut examples = self.corpus.examples(settings.implied, random);
+        examples.iter_mut().for_each(|example| example.teaches_search = self.adapting);
         let [made_up, synonyms, written] = [settings.made_up, settings.synonyms, settings.written]
             .map(|share| (share * examples.len() as f64) as usize);
         examples.extend((0..made_up).filter_map(|_| self.maker.any_pair(&self.corpus, random)));
@@ -126,7 +127,7 @@ impl Recipe for Full {
         examples.extend((0..written).filter_map(|_| {
             let (pair, same) = self.topics.pair(random)?;
             let label = topics::label(&pair, same, &self.targets);
-            Some(Example { written: true, label, ..self.maker.finish(pair, same, random)? })
+            Some(Example { teaches_search: true, label, ..self.maker.finish(pair, same, random)? })
         }));
         examples.shuffle(random);
         examples

@@ -36,11 +36,11 @@ const MANHATTAN_LOSS: Loss = Loss::CrossEntropy { scale: -0.6, shift: 3.0 };
 const MANHATTAN_WEIGHT: f64 = 0.4;
 const RANKING_WEIGHT: f64 = 0.2;
 const SEARCH_WEIGHT: f64 = 2.0;
-const WRITTEN_WEIGHT: f64 = 2.0;
-/// Model-written pairs teach the search vector too, with even odds at a cosine of 0.68. Every other
+const COSINE_WEIGHT: f64 = 2.0;
+/// Some pairs teach the search vector too, with even odds at a cosine of 0.68. Every other
 /// pair adds the constant ln 2 to this loss.
-const WRITTEN_LOSS: Loss = Loss::CrossEntropy { scale: 12.0, shift: 0.0 };
-const WRITTEN_EVEN: f64 = 0.68;
+const COSINE_LOSS: Loss = Loss::CrossEntropy { scale: 12.0, shift: 0.0 };
+const EVEN_COSINE: f64 = 0.68;
 /// Turns cosines into the logits of the ranking loss.
 const RANKING_SHARPNESS: f64 = 20.0;
 
@@ -78,8 +78,8 @@ pub struct Batch {
     clues: Floats,
     /// [pairs][pairs], zero but for the duplicates' places on the diagonal.
     ranking_weights: Floats,
-    /// [pairs][1], one for a model-written pair and zero for the rest.
-    written: Floats,
+    /// [pairs][1], one for a pair that teaches the search vector, and zero for the rest.
+    teach_search: Floats,
 }
 
 pub struct Encoded {
@@ -180,7 +180,8 @@ impl Objective for Full {
             features: staging.floats(features::COUNT, features),
             clues: staging.floats(clues::COUNT, clues),
             ranking_weights: staging.floats(pairs.len(), ranking_weights),
-            written: staging.floats(1, pairs.iter().map(|pair| f32::from(pair.written))),
+            teach_search: staging
+                .floats(1, pairs.iter().map(|pair| f32::from(pair.teaches_search))),
         }
     }
 
@@ -197,8 +198,8 @@ impl Objective for Full {
         let distance = leaves.engine.manhattan(&encoded.sentence)?;
         let (first, second) = halves(&encoded.search)?;
         let cosine = (first * second)?.sum_keepdim(1)?;
-        let written_cosine =
-            (cosine.affine(1.0, -WRITTEN_EVEN)? * leaves.inputs.floats(&batch.written)?)?;
+        let taught =
+            (cosine.affine(1.0, -EVEN_COSINE)? * leaves.inputs.floats(&batch.teach_search)?)?;
         // Detached, so that the search vector does not answer to Quora's habits.
         let cosine = cosine.detach();
         let aligned = self.align(leaves, &encoded, &leaves.inputs.floats(&batch.clues)?)?;
@@ -211,7 +212,7 @@ impl Objective for Full {
         for (weight, loss) in [
             (MANHATTAN_WEIGHT, batch.labels.loss(leaves, MANHATTAN_LOSS, &distance)?),
             (RANKING_WEIGHT, ranking_loss(leaves, &encoded.sentence, &batch.ranking_weights)?),
-            (WRITTEN_WEIGHT, batch.labels.loss(leaves, WRITTEN_LOSS, &written_cosine)?),
+            (COSINE_WEIGHT, batch.labels.loss(leaves, COSINE_LOSS, &taught)?),
             (SEARCH_WEIGHT, batch.targets.loss(leaves, &encoded.search)?),
         ] {
             pass.loss = (pass.loss + (loss * weight)?)?;

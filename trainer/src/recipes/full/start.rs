@@ -82,7 +82,7 @@ fn rows(vocabulary: &Vocabulary, text: &str) -> impl Iterator<Item = usize> + us
     })
 }
 
-/// The model is its own teacher here, so that its search vectors stay what they were.
+/// The model is its own teacher here, so that its search vectors stay near what they were.
 pub fn from_model(path: &Path, corpus: &Corpus) -> Result<Start> {
     let (model, bytes) = load_model(Some(path))?;
     let file = ModelFile::parse(&bytes)?;

@@ -95,10 +95,11 @@ fn Opened(workspace: Workspace, summary: Summary) -> impl IntoView {
 }
 
 fn result(row: Row) -> impl IntoView {
+    let notes = row.notes.iter().map(|note| note.message().into()).collect();
     let answer = row.fields.answer.as_deref().map(beginning);
     view! {
         <li>
-            <div>{question(&row)} <p class="hint">{answer}</p></div>
+            <div>{question(&row)} <p class="hint">{answer}</p> {notices(notes)}</div>
             {row.verdict.map(|verdict| view! { <Badge verdict probability=row.score /> })}
         </li>
     }

@@ -237,6 +237,6 @@ impl Maker {
         {
             *side = varied;
         }
-        Some(Example { questions: pair.map(Into::into), label: same.into(), written: false })
+        Some(Example { questions: pair.map(Into::into), label: same.into(), teaches_search: false })
     }
 }
