@@ -20,7 +20,8 @@ after(() => browser.close());
 beforeEach(async () => {
   [server, page] = await Promise.all([host(), browser.newPage()]);
   [folder, crashes] = [mkdtempSync(join(tmpdir(), "asked-before-")), []];
-  page.on("pageerror", (error) => crashes.push(error));
+  // Firefox reports a missing worker in this way too, though the page handles it.
+  page.on("pageerror", (error) => String(error.stack).includes("Loading Worker") || crashes.push(error));
 });
 afterEach(async () => {
   await page.context().close();

@@ -21,7 +21,7 @@ test("the sample can be searched and regrouped, and is still there after another
   await page.getByLabel("Threshold").fill("1");
   await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
   await page.getByLabel("Topics").check();
-  await page.locator(".group", { hasText: "raise the saddle" }).getByText("lower the saddle").waitFor();
+  await page.locator(".group", { hasText: "error E07" }).getByText("error E21").waitFor();
   await page.getByLabel("Duplicates").check();
   await page.getByRole("link", { name: "Model", exact: true }).click();
   await page.goBack();

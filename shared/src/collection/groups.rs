@@ -3,10 +3,10 @@
 //! Each entry in turn joins the group of one of its neighbours if it matches that group's
 //! representative, and otherwise starts its own. So no chain of loose matches can grow a group.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-use super::{Collection, Neighbours, Progress, vectors::BLOCK};
+use super::{Collection, Neighbours, Progress, placeholder::key_words, vectors::BLOCK};
 use crate::parallel;
 
 /// The representatives that the pair model tries for each entry, the likest first.
@@ -17,7 +17,7 @@ const LEAST_LIKENESS: f32 = 0.55;
 /// by chance, and a wrong merge costs more than a missed one.
 const DUPLICATE_THRESHOLD: f64 = 0.8;
 /// Looser than this, a group's members are often on different topics from each other.
-const TOPIC_THRESHOLD: f64 = 0.7;
+const TOPIC_THRESHOLD: f64 = 0.75;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -140,12 +140,9 @@ impl Pass {
         neighbours: &[u32],
         known: &Probabilities,
     ) -> Vec<Place> {
-        let vectors = &collection.vectors;
-        let likeness = |leader: u32| {
-            let likeness = vectors.likeness(entry, leader as usize);
-            let closeness = || vectors.closeness(vectors.get(entry), leader as usize);
-            let topic = self.criterion.related.then(closeness).flatten();
-            f64::from(likeness.max(topic.unwrap_or(-1.0)).min(1.0))
+        let likeness = |leader: u32| match self.criterion.related {
+            true => topic_score(collection, [entry, leader as usize]).into(),
+            false => collection.vectors.likeness(entry, leader as usize).into(),
         };
         let leaders = neighbours.iter().map(|&other| self.places[other as usize].0);
         let mut leaders: Vec<Place> = leaders.map(|leader| (leader, likeness(leader))).collect();
@@ -186,4 +183,17 @@ impl Pass {
         groups.sort_by_key(|group| (std::cmp::Reverse(group.0.len()), group.0[0].row));
         groups
     }
+}
+
+/// The best of three views, since a number or a typo can hide a topic from any one of them.
+fn topic_score(collection: &Collection, [entry, leader]: [usize; 2]) -> f32 {
+    let vectors = &collection.vectors;
+    let [own, theirs] = [entry, leader].map(|entry| {
+        let words = key_words(&collection.entries[entry].text);
+        FxHashSet::from_iter(words.filter(|word| !word.contains(char::is_numeric)))
+    });
+    let shared_words =
+        own.intersection(&theirs).count() as f32 / own.union(&theirs).count().max(1) as f32;
+    let closeness = vectors.closeness(vectors.get(entry), leader).unwrap_or(-1.0);
+    vectors.likeness(entry, leader).max(closeness).max(shared_words).min(1.0)
 }

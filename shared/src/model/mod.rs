@@ -15,7 +15,7 @@ use crate::{
     features::Features,
     kernels::manhattan,
     network::{Encoding, Judgement, Network},
-    text::{Text, TooLong},
+    text::{Text, TooLong, Words},
     vocabulary::Vocabulary,
 };
 
@@ -206,11 +206,16 @@ impl Model {
         let mut related = score.closeness >= self.card.thresholds.related;
         if first.unreadable || second.unreadable {
             score.notes.push(Note::SpellingOnly);
-            score.probability = libm::pow(features.token_sort_ratio() / 100.0, SPELLING_POWER);
+            score.probability = by_spelling(&features);
             score.logit = None;
             related = features.token_sort_ratio() >= SPELLING_RELATED;
         } else if first.text.as_str() == second.text.as_str() {
             (score.probability, score.logit) = (1.0, None);
+        } else if let ceiling = self.quoted_ceiling([&first.text, &second.text])
+            && ceiling < score.probability
+        {
+            score.notes.push(Note::SpellingOnly);
+            (score.probability, score.logit) = (ceiling, None);
         }
         if score.probability >= self.card.thresholds.duplicate {
             score.verdict = Verdict::Duplicate;
@@ -221,14 +226,36 @@ impl Model {
     }
 
     pub(crate) fn is_unreadable(&self, text: &Text) -> bool {
+        // Counted in bytes, since one Chinese character says as much as several letters.
+        2 * self.foreign_words(text).map(str::len).sum::<usize>() > text.as_str().len()
+    }
+
+    /// Those in a script that the vocabulary lacks.
+    fn foreign_words<'a>(&self, text: &'a Text) -> impl Iterator<Item = &'a str> {
         /// The Latin letters with accents end here, Vietnamese aside.
         const LAST_LATIN: char = '\u{24f}';
-        let is_foreign = |word: &&str| {
+        text.words.iter().filter(|word| {
             word.chars().any(|letter| letter > LAST_LATIN && letter.is_alphabetic())
                 && !self.vocabulary.contains(word)
-        };
-        // Counted in bytes, since one Chinese character says as much as several letters.
-        let foreign: usize = text.words.iter().filter(is_foreign).map(str::len).sum();
-        2 * foreign > text.as_str().len()
+        })
     }
+
+    /// The most that two English questions can score if each quotes words in another script, since
+    /// the network cannot know whether those mean the same.
+    fn quoted_ceiling(&self, texts: [&Text; 2]) -> f64 {
+        if texts.iter().any(|text| text.as_str().is_ascii()) {
+            return 1.0;
+        }
+        let [first, second] =
+            texts.map(|text| Words::new(Vec::from_iter(self.foreign_words(text)).join(" ")));
+        if first.is_empty() || second.is_empty() {
+            1.0
+        } else {
+            by_spelling(&Features::new(&first, &second))
+        }
+    }
+}
+
+fn by_spelling(features: &Features) -> f64 {
+    libm::pow(features.token_sort_ratio() / 100.0, SPELLING_POWER)
 }

@@ -115,9 +115,18 @@ fn one_subject_over_different_bodies_is_no_match() {
 
 #[test]
 fn orders_meet_by_topic_and_not_as_duplicates() {
-    let faq = collection(["Refund order 1041", "Refund order 2297"].iter().chain(&DISTINCT));
+    let faq = collection(
+        [
+            "Refund order 1041",
+            "Refund order 2297",
+            "Where is booking 55?",
+            "where is my booking 98123",
+        ]
+        .iter()
+        .chain(&DISTINCT),
+    );
     assert!(groups_by(Criterion::default(), &faq).is_empty());
-    assert_eq!(groups_by(TOPICS, &faq), [[0, 1]]);
+    assert_eq!(groups_by(TOPICS, &faq), [[0, 1], [2, 3]]);
 }
 
 #[test]

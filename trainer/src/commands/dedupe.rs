@@ -17,7 +17,7 @@ pub struct Dedupe {
     #[command(flatten)]
     questions: QuestionFiles,
     /// The least probability, or with --related the least closeness, with which a row joins a group
-    /// [default: 0.8; --related: 0.7]
+    /// [default: 0.8; --related: 0.75]
     #[arg(long, value_name = "P")]
     threshold: Option<f64>,
     /// Group by topic, so that questions which differ in a detail meet too
