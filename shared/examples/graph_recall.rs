@@ -4,7 +4,7 @@ use std::{env, error::Error, fs::File};
 
 use shared::{
     Model, SHIPPED_MODEL,
-    collection::{Builder, Neighbours},
+    collection::{Builder, Neighbour, Neighbours},
     table::Questions,
 };
 
@@ -17,16 +17,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         let blocks = std::iter::repeat_with(|| neighbours.next_block(&collection));
         blocks.take_while(|block| !block.is_empty()).flatten().collect::<Vec<_>>()
     });
-    for (what, count) in [("nearest neighbours", 1), ("all neighbours", usize::MAX)] {
-        let lists = graph.iter().zip(&exact);
-        let found: Vec<bool> = lists
-            .flat_map(|(graph, exact)| exact.iter().take(count).map(|entry| graph.contains(entry)))
-            .collect();
-        let share = found.iter().filter(|&&found| found).count() as f64 / found.len() as f64;
+    // Most duplicates are past the second of these.
+    for least in [0.4, 0.7] {
+        let is_found = |(graph, exact): (&Vec<Neighbour>, &Vec<Neighbour>)| {
+            let nearest = exact.first().filter(|nearest| nearest.likeness >= least)?;
+            Some(graph.iter().any(|other| other.entry == nearest.entry))
+        };
+        let found: Vec<bool> = graph.iter().zip(&exact).filter_map(is_found).collect();
+        let share =
+            100.0 * found.iter().filter(|&&found| found).count() as f64 / found.len() as f64;
         println!(
-            "Among {} questions, the graph finds {:.1}% of {what}",
-            exact.len(),
-            100.0 * share
+            "Among {} questions, the graph finds {share:.1}% of the nearest neighbours from a likeness of {least}",
+            exact.len()
         );
     }
     Ok(())

@@ -63,7 +63,9 @@ def main() -> None:
         firsts = list(dict.fromkeys((pair["question_1"], pair["question_1"]) for pair in covid))
         rewordings = [(pair["question_2"], pair["question_1"]) for pair in covid if pair["similar"] == "1"]
         ranking("COVID-QA", folder, firsts, rewordings)
-        ranking("BANKING77", folder, shuffled[QUERIES:], shuffled[:QUERIES])
+        for part, start in enumerate(range(0, len(shuffled) - QUERIES, QUERIES), 1):
+            rest = shuffled[:start] + shuffled[start + QUERIES :]
+            ranking(f"BANKING77, part {part}", folder, rest, shuffled[start : start + QUERIES])
         verdicts = Counter(found["verdict"] for found in search(folder, banking_texts, random.Random(1).sample(strangers, 1_000)))
         print(f"\nOf 1,000 Quora questions against BANKING77: {dict(verdicts)}")
 
@@ -83,7 +85,7 @@ def main() -> None:
             labels = Counter(pair["is_duplicate"] for pair in inside)
             shares = (f"{together[label]:,} of {labels[label]:,}" for label in "10")
             row(f"{len(questions):,}", cost, *shares, max(Counter(found).values()))
-        print(run(BINARY.parent / "examples/graph_recall", write_questions(folder / "a.csv", strangers[:150_000])).output)
+        print(run(BINARY.parent / "examples/graph_recall", write_questions(folder / "a.csv", strangers[:200_000])).output)
 
 
 if __name__ == "__main__":

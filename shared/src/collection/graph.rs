@@ -6,7 +6,7 @@ use super::vectors::{Shortlist, Vectors};
 
 /// Links from each entry, and the breadth of the search for them. docs/search.md has their recall.
 const LINKS: usize = 16;
-const BREADTH: usize = 32;
+const BREADTH: usize = 56;
 /// USearch fails only for want of memory, where Rust's own collections abort too.
 const HAS_MEMORY: &str = "there is memory for the nearest-neighbour graph";
 

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-use super::{Collection, Neighbours, Progress, placeholder::key_words, vectors::BLOCK};
+use super::{Collection, Neighbour, Neighbours, Progress, placeholder::key_words, vectors::BLOCK};
 use crate::parallel;
 
 /// The representatives that the pair model tries for each entry, the likest first.
@@ -61,7 +61,7 @@ type Probabilities = FxHashMap<[u32; 2], f64>;
 #[derive(Default)]
 pub struct Grouper {
     finder: Neighbours,
-    neighbours: Vec<Vec<u32>>,
+    neighbours: Vec<Vec<Neighbour>>,
     probabilities: Probabilities,
 }
 
@@ -105,7 +105,7 @@ impl Pass {
     fn place(
         &mut self,
         collection: &Collection,
-        neighbours: &[Vec<u32>],
+        neighbours: &[Vec<Neighbour>],
         known: &mut Probabilities,
         end: usize,
     ) {
@@ -113,7 +113,7 @@ impl Pass {
         let mut waiting: Vec<usize> = (self.places.len()..end).collect();
         self.places.resize(end, (WAITING, 0.0));
         while !waiting.is_empty() {
-            let is_placed = |other: &u32| self.places[*other as usize].0 != WAITING;
+            let is_placed = |other: &Neighbour| self.places[other.entry as usize].0 != WAITING;
             let ready: Vec<usize> =
                 waiting.extract_if(.., |entry| neighbours[*entry].iter().all(is_placed)).collect();
             let tried = parallel::map(&ready, |&entry| {
@@ -137,14 +137,14 @@ impl Pass {
         &self,
         collection: &Collection,
         entry: usize,
-        neighbours: &[u32],
+        neighbours: &[Neighbour],
         known: &Probabilities,
     ) -> Vec<Place> {
         let likeness = |leader: u32| match self.criterion.related {
             true => topic_score(collection, [entry, leader as usize]).into(),
             false => collection.vectors.likeness(entry, leader as usize).into(),
         };
-        let leaders = neighbours.iter().map(|&other| self.places[other as usize].0);
+        let leaders = neighbours.iter().map(|other| self.places[other.entry as usize].0);
         let mut leaders: Vec<Place> = leaders.map(|leader| (leader, likeness(leader))).collect();
         leaders.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         leaders.dedup();

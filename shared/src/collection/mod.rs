@@ -52,7 +52,7 @@ use completions::Completions;
 pub use groups::{Criterion, Group, Grouper, Member, Pass};
 pub use index::INDEX_VERSION;
 pub(crate) use index::SavedVectors;
-pub use neighbours::Neighbours;
+pub use neighbours::{Neighbour, Neighbours};
 pub use search::{MAX_RESULTS, Match, SearchOptions};
 use spelling::Rarity;
 use vectors::Vectors;

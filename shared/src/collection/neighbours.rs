@@ -16,6 +16,12 @@ const FLOOR: f32 = 0.4;
 /// Entries that one thread takes at a time.
 const ENTRIES_AT_ONCE: usize = 32;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    pub entry: u32,
+    pub likeness: f32,
+}
+
 /// Exact, or for a large collection outside the browser approximate.
 #[derive(Default)]
 pub struct Neighbours {
@@ -32,7 +38,7 @@ impl Neighbours {
     }
 
     /// The lists of the next block of entries, each with the likest first. After the last, none.
-    pub fn next_block(&mut self, collection: &Collection) -> Vec<Vec<u32>> {
+    pub fn next_block(&mut self, collection: &Collection) -> Vec<Vec<Neighbour>> {
         let entries = self.done..collection.entries.len().min(self.done + BLOCK);
         self.done = entries.end;
         let empty = |before| Shortlist {
@@ -44,8 +50,13 @@ impl Neighbours {
         if self.is_always_exact || !self.ask_graph(collection, &mut shortlists) {
             shortlists = compare_all(collection, entries, &shortlists);
         }
-        let list =
-            |found: &Shortlist| found.entries.iter().map(|&(entry, _)| entry as u32).collect();
+        let list = |found: &Shortlist| {
+            found
+                .entries
+                .iter()
+                .map(|&(entry, likeness)| Neighbour { entry: entry as u32, likeness })
+                .collect()
+        };
         shortlists.iter().map(list).collect()
     }
 

@@ -18,7 +18,7 @@ pub const MAX_RESULTS: usize = 1_000;
 /// Entries taken by their vectors beyond the results wanted, since a sketch of spelling is rough.
 const SPARE_CANDIDATES: usize = 24;
 /// The pair model reads this many, or as many as are wanted.
-const FEWEST_SCORED: usize = 5;
+const FEWEST_SCORED: usize = 6;
 /// Of one template: the candidates, and the results.
 const TEMPLATE_CANDIDATES: usize = 8;
 const TEMPLATE_RESULTS: usize = 2;
