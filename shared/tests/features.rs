@@ -71,3 +71,19 @@ fn partial_ratio_skips_no_window_that_brute_force_would_choose() {
         );
     }
 }
+
+#[test]
+fn the_longest_common_run_is_that_of_brute_force() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    for letters in [['a', 'b'], ['a', 'é']].into_iter().cycle().take(2_000) {
+        let [a, b]: [Vec<char>; 2] = [(); 2].map(|()| {
+            (0..random.random_range(1..90)).map(|_| letters[random.random_range(0..2)]).collect()
+        });
+        let run_from =
+            |i: usize, j: usize| a[i..].iter().zip(&b[j..]).take_while(|(x, y)| x == y).count();
+        let longest =
+            (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| run_from(i, j))).max().unwrap();
+        let found = feature("longest_substr_ratio", &String::from_iter(&a), &String::from_iter(&b));
+        assert_eq!(found, longest as f64 / (a.len().min(b.len()) + 1) as f64, "{a:?} {b:?}");
+    }
+}

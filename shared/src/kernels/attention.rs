@@ -75,12 +75,30 @@ fn compare(piece: &[f32], weights: &[f32], others: &[f32], row: &mut [f32]) {
     let (aligned, rest) = rest.split_at_mut(width);
     let (difference, product) = rest[..2 * width].split_at_mut(width);
     own.copy_from_slice(piece);
-    aligned.fill(0.0);
-    for (&weight, other) in weights.iter().zip(others.chunks_exact(width)) {
-        add_scaled(aligned, weight, other);
+    // A few columns at a time, so that their sums stay in registers.
+    let (blocks, rest) = aligned.as_chunks_mut::<32>();
+    for (block, columns) in blocks.iter_mut().enumerate() {
+        let mut sums = [0.0; 32];
+        add_up(weights, others.chunks_exact(width), 32 * block, &mut sums);
+        *columns = sums;
     }
+    rest.fill(0.0);
+    add_up(weights, others.chunks_exact(width), width - rest.len(), rest);
     for column in 0..width {
         difference[column] = (piece[column] - aligned[column]).abs();
         product[column] = piece[column] * aligned[column];
+    }
+}
+
+/// Adds to `sums` the weighted rows' columns from `first`.
+#[inline(always)]
+fn add_up<'a>(
+    weights: &[f32],
+    rows: impl Iterator<Item = &'a [f32]>,
+    first: usize,
+    sums: &mut [f32],
+) {
+    for (&weight, row) in weights.iter().zip(rows) {
+        add_scaled(sums, weight, &row[first..][..sums.len()]);
     }
 }
