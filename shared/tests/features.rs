@@ -56,7 +56,7 @@ fn best_window(short: &[u8], long: &[u8]) -> f64 {
 #[test]
 fn partial_ratio_skips_no_window_that_brute_force_would_choose() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
-    for longest in [6, 20, 90].into_iter().cycle().take(900) {
+    for longest in [6, 20, 90, 6, 20, 200].into_iter().cycle().take(600) {
         let mut texts = [(); 2].map(|()| -> String {
             let last = random.random_range('b'..'h');
             (0..random.random_range(1..longest)).map(|_| random.random_range('a'..=last)).collect()

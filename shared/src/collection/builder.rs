@@ -18,6 +18,7 @@ use crate::{
 pub struct Builder {
     collection: Collection,
     saved: Vec<SavedVectors>,
+    keeps_encodings: bool,
 }
 
 impl Builder {
@@ -48,7 +49,13 @@ impl Builder {
         let notices = notices(&collection);
         collection.questions.notices.extend(notices);
         saved.retain(|index| index.width() == meaning_width);
-        Self { collection, saved }
+        Self { collection, saved, keeps_encodings: true }
+    }
+
+    /// Saves memory where few of the entries will ever meet the pair model. Those that do are then
+    /// encoded a second time.
+    pub fn without_encodings(self) -> Self {
+        Self { keeps_encodings: false, ..self }
     }
 
     /// Encodes some more of the questions.
@@ -59,7 +66,10 @@ impl Builder {
         let vector = |&place: &usize| {
             let entry = &collection.entries[place];
             let saved = self.saved.iter().find_map(|index| index.find(&entry.text));
-            let encode = || vectors::meaning_codes(collection.encoding(place).search_vector());
+            let encode = || match self.keeps_encodings {
+                true => vectors::meaning_codes(collection.encoding(place).search_vector()),
+                false => vectors::meaning_codes(collection.encode(entry).search_vector()),
+            };
             vectors::vector(saved.unwrap_or_else(encode), &collection.rarity.spelling(entry))
         };
         for vector in parallel::map(&next, vector) {

@@ -3,6 +3,7 @@
 pub mod fuzzy;
 mod overlap;
 mod partial;
+mod prefixes;
 mod substring;
 
 use std::collections::BTreeMap;

@@ -1,11 +1,11 @@
 //! `partial_ratio`: the best ratio of the shorter string to any window of the longer.
 //!
-//! A window is as long as the shorter string, or cut short by an end of the longer. Most are never
-//! scored, because the ones that were scored put a ceiling on their neighbours.
+//! A window is as long as the shorter string, or cut short by an end of the longer. Most of the first
+//! kind are never scored, because the ones that were put a ceiling on their neighbours.
 
 use rapidfuzz::{HashableChar, distance::lcs_seq::BatchComparator};
 
-use super::fuzzy::ratio;
+use super::{fuzzy::ratio, prefixes};
 
 /// `QRatio` and `partial_ratio`, which share their set-up.
 pub(super) fn whole_and_partial(a: &str, b: &str) -> [f64; 2] {
@@ -18,7 +18,7 @@ pub(super) fn whole_and_partial(a: &str, b: &str) -> [f64; 2] {
     }
 }
 
-fn score<T: HashableChar + Copy + Eq>(a: &[T], b: &[T]) -> [f64; 2] {
+fn score<T: HashableChar + Copy + Eq + Into<u32>>(a: &[T], b: &[T]) -> [f64; 2] {
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let search = Search::new(short, long);
     let whole = search.matched(long);
@@ -30,35 +30,52 @@ fn score<T: HashableChar + Copy + Eq>(a: &[T], b: &[T]) -> [f64; 2] {
 }
 
 struct Search<'a, T> {
-    needle: BatchComparator<T>,
-    width: usize,
+    needle: &'a [T],
+    comparator: BatchComparator<T>,
     haystack: &'a [T],
 }
 
 /// Where a full window starts, and how many characters it matches.
 type Scored = (usize, usize);
 
-impl<'a, T: HashableChar + Copy + Eq> Search<'a, T> {
-    fn new(needle: &[T], haystack: &'a [T]) -> Self {
-        Self { needle: BatchComparator::new(needle.iter().copied()), width: needle.len(), haystack }
+impl<'a, T: HashableChar + Copy + Eq + Into<u32>> Search<'a, T> {
+    fn new(needle: &'a [T], haystack: &'a [T]) -> Self {
+        Self { comparator: BatchComparator::new(needle.iter().copied()), needle, haystack }
     }
 
     fn matched(&self, window: &[T]) -> usize {
-        self.needle.similarity(window.iter().copied())
+        self.comparator.similarity(window.iter().copied())
     }
 
     fn full_window(&self, start: usize) -> Scored {
-        (start, self.matched(&self.haystack[start..start + self.width]))
+        (start, self.matched(&self.haystack[start..start + self.needle.len()]))
     }
 
     /// No window matches more than `whole`, which the whole haystack does.
-    fn best_window(&self, whole: usize, best: f64) -> f64 {
-        let end = self.haystack.len();
-        let (first, last) = (self.full_window(0), self.full_window(end - self.width));
-        let most = self.most_between(first, last, whole, first.1.max(last.1));
-        let best = best.max(ratio(most, 2 * self.width));
-        let best = self.best_cut_short(first.1, best, |length| &self.haystack[..length]);
-        self.best_cut_short(last.1, best, |length| &self.haystack[end - length..])
+    fn best_window(&self, whole: usize, mut best: f64) -> f64 {
+        let (needle, haystack, width) =
+            (self.needle.iter().copied(), self.haystack.iter().copied(), self.needle.len());
+        // Of the windows at each end: the best so far as (matches, both lengths), and the full one's matches.
+        let mut ends = [((0, 1), 0); 2];
+        let mut note = |end: usize, length: usize, matches: usize| {
+            let (best, full) = &mut ends[end];
+            *full = matches;
+            if matches * best.1 > best.0 * (width + length) {
+                *best = (matches, width + length);
+            }
+        };
+        prefixes::each(needle.clone(), haystack.clone().take(width), |length, matches| {
+            note(0, length, matches)
+        });
+        prefixes::each(needle.rev(), haystack.rev().take(width), |length, matches| {
+            note(1, length, matches)
+        });
+        ends.iter().for_each(|&((matches, length), _)| best = best.max(ratio(matches, length)));
+
+        let (first, last) = ((0, ends[0].1), (self.haystack.len() - width, ends[1].1));
+        // A full window that matches no more than this cannot beat the ends.
+        let enough = ((best / 100.0 * width as f64 - 1e-6) as usize).max(first.1).max(last.1);
+        best.max(ratio(self.most_between(first, last, whole, enough), 2 * width))
     }
 
     /// Sliding a window by one character changes its matches by one at most.
@@ -70,23 +87,5 @@ impl<'a, T: HashableChar + Copy + Eq> Search<'a, T> {
         let middle = self.full_window(left.0 + gap / 2);
         let most = self.most_between(left, middle, whole, most.max(middle.1));
         self.most_between(middle, right, whole, most)
-    }
-
-    /// Shortening a window never adds a match, so each one scored caps all the shorter ones.
-    fn best_cut_short(
-        &self,
-        mut cap: usize,
-        mut best: f64,
-        window: impl Fn(usize) -> &'a [T],
-    ) -> f64 {
-        for length in (1..self.width).rev() {
-            if ratio(cap.min(length), self.width + length) > best {
-                cap = self.matched(window(length));
-                best = best.max(ratio(cap, self.width + length));
-            } else if length <= cap {
-                break;
-            }
-        }
-        best
     }
 }

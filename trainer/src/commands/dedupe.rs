@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use shared::collection::{Criterion, Grouper, Pass};
+use shared::collection::{Builder, Criterion, Grouper, Pass};
 
 use super::ModelChoice;
 use crate::{
@@ -36,7 +36,7 @@ impl Dedupe {
         ensure!(criterion.is_valid(), "--threshold must be from 0 to 1, such as 0.8");
         let model = self.model.load()?;
         write_result(self.out.as_deref(), &self.questions.paths(), |out| {
-            let collection = questions::encode(model, self.questions.read()?);
+            let collection = questions::encode(Builder::new(model.into(), self.questions.read()?));
             let (mut grouper, mut pass) = (Grouper::default(), Pass::new(criterion));
             progress::follow("grouping", || grouper.step(&collection, &mut pass));
             let groups = pass.groups(&collection);

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use shared::collection::Builder;
 
 use super::ModelChoice;
 use crate::files::{
@@ -26,8 +27,8 @@ impl Index {
     pub fn run(self) -> Result<()> {
         let model = self.model.load()?;
         write_result(Some(&self.out), &self.questions.paths(), |out| {
-            let collection =
-                questions::encode(model, self.questions.read()?.published(&self.keep)?);
+            let builder = Builder::new(model.into(), self.questions.read()?.published(&self.keep)?);
+            let collection = questions::encode(builder.without_encodings());
             out.write_all(&collection.to_index()?)?;
             let questions = collection.questions();
             log!("Indexed {} rows, with {}", questions.len(), questions.columns().join(", "));

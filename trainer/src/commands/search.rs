@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use shared::{
-    collection::{MAX_RESULTS, SearchOptions},
+    collection::{Builder, MAX_RESULTS, SearchOptions},
     table::{CsvRows, Row},
 };
 
@@ -53,7 +53,8 @@ impl Search {
         let queries: Vec<Row> = queries.rows().collect();
 
         write_result(self.out.as_deref(), &inputs, |out| {
-            let collection = questions::encode(model, self.questions.read()?);
+            let builder = Builder::new(model.into(), self.questions.read()?);
+            let collection = questions::encode(builder.without_encodings());
             collection.prepare_search();
             let header = ["query_id", "rank", "id", "question", "probability", "verdict"];
             out.write_all(&CsvRows::with_header(header).into_bytes())?;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use shared::{
-    Model,
     collection::{Builder, Collection},
     table::{ColumnChoice, Questions, TableError},
 };
@@ -48,8 +47,7 @@ pub fn read(paths: &[&Path], columns: &[String], flag: &str) -> Result<Questions
     Ok(questions)
 }
 
-pub fn encode(model: Model, questions: Questions) -> Collection {
-    let mut builder = Builder::new(model.into(), questions);
+pub fn encode(mut builder: Builder) -> Collection {
     progress::follow("encoding", || builder.step());
     let collection = builder.finish();
     collection.questions().notices.iter().for_each(|notice| log!("{notice}"));
