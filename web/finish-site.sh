@@ -12,12 +12,13 @@ grep -hv '^import ' web/js/client.js web/js/element.js >"$site/asked-before.js"
 
 cd "$site"
 engine='asked-before.js worker.js engine.js engine_bg.wasm documents.js documents_bg.wasm asked-before.safetensors'
+for name in engine.js documents.js; do echo 'export const version = "SITE_VERSION";' >>"$name"; done
 # shellcheck disable=SC2086 # The names are meant to be split.
 version=$(cat index.html offline.js $engine | cksum | tr ' ' -)
 files=$(find . -name 'site-*' -type f -o -path './snippets/*' -type f | sed 's|^\./||' | sort | tr '\n' ' ')
 for name in $engine; do files="$files$name?v=$version "; done
 
-for name in index.html asked-before.js worker.js offline.js; do
+for name in index.html asked-before.js worker.js engine.js documents.js offline.js; do
   sed "s|SITE_VERSION|$version|; s|SITE_FILES|${files% }|" "$name" >versioned
   mv versioned "$name"
 done

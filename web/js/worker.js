@@ -30,6 +30,11 @@ const reply = (message) => postMessage(message);
 /** @type {(error: unknown) => string} */
 const describe = (error) => (error instanceof Error ? error.message : String(error));
 
+/** @param {string} version */
+function checkVersion(version) {
+  if (version !== VERSION) throw new Error("a new version has been deployed; reload the page");
+}
+
 /**
  * Runs `use` on a file. If that fails for an address, it tries once more past the browser's cache,
  * which may hold a host's error page under the file's name.
@@ -106,6 +111,7 @@ async function start({ script, wasm }) {
   const exports = await import(/* @vite-ignore */ /* webpackIgnore: true */ script).catch(() => {
     throw new Error(`${script}: it could not be loaded`);
   });
+  checkVersion(exports.version);
   await withFile({ name: wasm }, (response) => exports.default({ module_or_path: response }));
   return exports;
 }
@@ -175,7 +181,7 @@ function collection(handle) {
 /** @type {{ [Name in Call["call"]]: (request: Extract<Call, { call: Name }>, id: number) => unknown }} */
 const calls = {
   async load({ version, model, ...addresses }, id) {
-    if (version !== VERSION) throw new Error("a new version has been deployed; reload the page");
+    checkVersion(version);
     modules = addresses;
     const started = start(modules.engine).then((exports) => {
       bindings = exports;

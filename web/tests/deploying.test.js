@@ -47,7 +47,7 @@ test("a first visit is at most 3.2 MB gzipped, and then every page works with th
 
 test("a redeploy shows at the next visit, with none of the old engine", async () => {
   await visitUntilKept();
-  redeploy("index.html", "asked-before.js", "worker.js", "offline.js");
+  redeploy("index.html", "asked-before.js", "worker.js", "engine.js", "offline.js");
   server.requests.length = 0;
   await page.reload();
   await assertAnswers();
@@ -58,5 +58,13 @@ test("a redeploy shows at the next visit, with none of the old engine", async ()
 test("an old script that meets a new worker says so", async () => {
   redeploy("worker.js");
   await page.goto(server.url);
+  await page.getByRole("alert").filter({ hasText: "a new version has been deployed" }).waitFor();
+});
+
+test("a page that was open through a redeploy does not take the new reader of documents", async () => {
+  await visitUntilKept();
+  redeploy("documents.js");
+  await page.getByRole("link", { name: "Your questions" }).click();
+  await page.getByLabel("Choose files").setInputFiles(scratch("faq.md", "# Why?"));
   await page.getByRole("alert").filter({ hasText: "a new version has been deployed" }).waitFor();
 });

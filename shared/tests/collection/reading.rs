@@ -120,7 +120,7 @@ fn headings_keep_their_anchors_and_answers() {
     );
     let html = "<h2 id=a>R&amp;D?<a href=#a>#</a></h2><p>One<p>two<section id=b><h3>In C#<a href=#b>¶</a></h3></section><dl><dt>Why?<dd>So.";
     assert_eq!(
-        addresses(read("faq.html", html)),
+        addresses(read("/home/ann/faq.html", html)),
         ["faq.html#a R&D? One two", "faq.html#b In C# ", "faq.html Why? So."]
     );
 }

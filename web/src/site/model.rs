@@ -115,7 +115,7 @@ fn reliability(bins: &[Bin], duplicate_share: f64) -> impl IntoView + use<> {
                     {percentage(duplicate_share)} " of pairs are duplicates."
                 </p>
             </div>
-            <svg class="plots" viewBox="0 0 480 290" role="img" aria-label="The share of duplicates at each probability">
+            <svg class="plots" viewBox="0 0 490 290" role="img" aria-label="The share of duplicates at each probability">
                 {[0.0, 0.25, 0.5, 0.75, 1.0].map(tick)}
                 <path class="best" d="M56 256L464 16" />
                 {bins.iter().map(dot).collect_view()}

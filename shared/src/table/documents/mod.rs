@@ -63,7 +63,7 @@ impl Document {
             {
                 Err(TableError::Layout(format!("this is a web page, not a .{extension} file")))
             }
-            Some(markup) => page::headings(&text, markup, name).map(Self::Page),
+            Some(markup) => page::headings(&text, markup, &address(name)).map(Self::Page),
             None => Ok(Self::Decoded(text)),
         }
     }
@@ -79,6 +79,20 @@ pub(super) fn extension(name: &str) -> String {
         if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
     let file_name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
     file_name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
+}
+
+/// What a link to this page starts with. An index gets published, so never the folders above it.
+fn address(name: &str) -> String {
+    let path = name.replace('\\', "/");
+    if name.contains("://") {
+        name.split('#').next().unwrap_or(name).into()
+    } else if extension(name).is_empty() {
+        String::new()
+    } else if path.starts_with('/') || path.contains(":/") {
+        path.rsplit('/').next().unwrap_or_default().into()
+    } else {
+        path
+    }
 }
 
 /// UTF-8, or UTF-16 with its byte order mark.
