@@ -35,7 +35,7 @@ def commands(binary: Path, texts: dict[str, list[str]], pairs: dict[str, list[tu
                 ours, peer = run(binary, command, *arguments), ["", "", ""]
                 # At the largest size MiniLM would take minutes for each command.
                 if name == "features" or (peer_files and size < sizes[-1]):
-                    script = [RAPIDFUZZ] if name == "features" else [HERE / "minilm.py", command]
+                    script: list[object] = [RAPIDFUZZ] if name == "features" else [HERE / "minilm.py", command]
                     theirs = run(sys.executable, *script, *peer_files)
                     seconds = float(theirs.output.split()[-1])
                     peer = [f"{seconds:.3f}", f"{theirs.megabytes:.0f}", f"{seconds / ours.seconds:.1f}"]

@@ -16,10 +16,13 @@ const RARE: usize = 40;
 pub(super) fn find(entries: &[Entry], rarity: &Rarity) -> Vec<Option<u32>> {
     let form = |entry: &Entry| {
         let (mut hash, mut fixed_words) = (Xxh3::new(), 0);
-        for word in entry.text.split(' ') {
+        let mut words = entry.text.split(' ').peekable();
+        while let Some(word) = words.next() {
             let is_blank = !is_stop_word(word)
                 && (word.contains(char::is_numeric) || RARE * rarity.uses(word) < entries.len());
-            hash.update(if is_blank { b"_" } else { word.as_bytes() });
+            // The word before a number is often part of a name, as in "web-12" and "db-7".
+            let names = words.peek().is_some_and(|next| next.contains(char::is_numeric));
+            hash.update(if is_blank || names { b"_" } else { word.as_bytes() });
             fixed_words += usize::from(!is_blank && !is_stop_word(word));
         }
         (fixed_words >= 2).then(|| hash.digest() as u32)

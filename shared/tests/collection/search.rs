@@ -98,8 +98,13 @@ fn a_question_past_the_limit_is_cut_and_says_so_or_is_refused() {
 #[test]
 fn templated_alerts_leave_room_for_other_results_and_are_found_by_their_number() {
     let real = "How do I free up disk space on a server?";
-    let alerts =
-        (0..3_000).map(|n| format!("Disk usage high on server web-{n} at {}%", 80 + n % 20));
+    let alerts = (0..3_000).map(|n| {
+        format!(
+            "Disk usage high on server {}-{n} at {}%",
+            ["db", "cache", "web"][n % 3],
+            80 + n % 20
+        )
+    });
     let faq = collection([real.to_owned()].into_iter().chain(alerts));
     let found = rows(&faq, "disk usage is high on my server");
     assert!(found.contains(&0) && found.len() <= 3, "{found:?}");
