@@ -69,7 +69,7 @@ pub struct Progress {
 }
 
 /// A question without its boilerplate, normalised.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 struct Entry {
     /// What the model reads.
     text: Box<str>,

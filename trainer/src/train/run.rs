@@ -139,10 +139,10 @@ impl Run {
         let tempering = if settings.features_only { 0.0 } else { settings.tempering };
         let bytes = export::finish(&draft, &self.data, tempering)?;
         save(&self.folder.model(), &bytes)?;
-        let (model, best) = (Model::from_bytes(&bytes)?, self.best_epoch());
+        let model = Model::from_bytes(&bytes)?;
         save(&self.folder.report(), report::render(model.card()).as_bytes())?;
 
-        summary::print_quality(&model, best, &self.data, self.record.inputs.from.as_deref())?;
+        summary::print_quality(&model, &self.data, self.record.inputs.from.as_deref())?;
         summary::print_files(&self.folder, bytes.len());
         Ok(())
     }

@@ -8,9 +8,10 @@ use shared::{Model, model::Quality};
 use super::{Data, Folder, export::measure};
 use crate::{files::load_model, metrics};
 
-/// `best` counts from 0, and `base` is the model that this one was adapted from.
-pub fn print_quality(model: &Model, best: usize, data: &Data, base: Option<&Path>) -> Result<()> {
+/// `base` is the model that this one was adapted from.
+pub fn print_quality(model: &Model, data: &Data, base: Option<&Path>) -> Result<()> {
     let after = model.card().quality.as_ref().context("the model was not measured")?;
+    let best = model.card().best_epoch.context("the model names no best epoch")?;
     let in_floats = model.card().history[best].valid_accuracy;
     report!("Epoch {} was the best, with accuracy {in_floats:.4} in floats.", best + 1);
     report!("The exported file, on the validation pairs:");

@@ -33,7 +33,9 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> 
 }
 
 fn unreadable(error: XlsxError) -> TableError {
-    TableError::Layout(format!("this is not an .xlsx workbook that can be read ({error})"))
+    TableError::Layout(format!(
+        "this is not an .xlsx workbook that can be read ({error}); unpack any other zip archive first"
+    ))
 }
 
 /// A small workbook can unpack to any size.
