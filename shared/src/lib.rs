@@ -17,6 +17,7 @@ pub mod features;
 pub mod kernels;
 pub mod model;
 pub mod network;
+pub mod pages;
 mod parallel;
 pub mod table;
 pub mod text;

@@ -1,0 +1,1 @@
+//! The questions of a site, from its HTML or Markdown pages.
