@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 from common import PEER_FOLDER, read_rows
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 
 BATCH = 32
 ROWS_AT_ONCE = 1_024
@@ -21,13 +21,13 @@ SAME = 0.85
 
 class Encoder:
     def __init__(self) -> None:
-        self.tokenizer = Tokenizer.from_file(str(PEER_FOLDER / "tokenizer.json"))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(256)
+        tokenizer = Tokenizer.from_file(str(PEER_FOLDER / "tokenizer.json"))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=256)
+        self.tokenizer = tokenizer.compile()
         self.session = onnxruntime.InferenceSession(PEER_FOLDER / "onnx/model_quantized.onnx")
 
     def __call__(self, texts: list[str]) -> NDArray[np.float32]:
-        encoded = [encoding.ids for encoding in self.tokenizer.encode_batch(texts)]
+        encoded = [list(encoding.ids) for encoding in self.tokenizer.encode_batch(texts)]
         order = np.argsort([len(ids) for ids in encoded])
         vectors = np.empty((len(texts), 384), np.float32)
         for start in range(0, len(texts), BATCH):
