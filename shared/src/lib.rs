@@ -19,6 +19,7 @@ pub mod model;
 pub mod network;
 pub mod pages;
 mod parallel;
+pub mod publication;
 pub mod table;
 pub mod text;
 pub mod vocabulary;
@@ -27,3 +28,5 @@ pub use model::{Comparison, Model, Note, Verdict};
 
 /// The model file that comes with the project. Only programs that use it carry it.
 pub static SHIPPED_MODEL: &[u8] = include_bytes!("../model/asked-before.safetensors");
+/// The built-in model that saw no Quora, and nothing else that is non-commercial.
+pub static OPEN_MODEL: &[u8] = include_bytes!("../model/open.safetensors");

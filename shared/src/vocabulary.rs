@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::text::Words;
+use crate::text::{Dictionary, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +37,8 @@ pub struct Vocabulary {
     starts: FxHashMap<Box<str>, u32>,
     continuations: FxHashMap<Box<str>, u32>,
     longest: usize,
+    /// Real words that have no row of their own.
+    pub dictionary: Dictionary,
 }
 
 impl Vocabulary {
@@ -55,7 +57,7 @@ impl Vocabulary {
                 None => starts.insert(entry.into(), row),
             };
         }
-        Self { unit, lines, starts, continuations, longest }
+        Self { unit, lines, starts, continuations, longest, dictionary: Dictionary::default() }
     }
 
     pub(crate) fn lines(&self) -> &str {
@@ -69,6 +71,11 @@ impl Vocabulary {
 
     pub fn contains(&self, word: &str) -> bool {
         self.starts.contains_key(word)
+    }
+
+    /// As opposed to a typo, or a word of another language.
+    pub fn is_real_word(&self, word: &str) -> bool {
+        self.contains(word) || self.dictionary.contains(word)
     }
 
     /// Never empty.

@@ -37,9 +37,9 @@ fn a_bad_file_says_what_is_wrong_with_it() {
         LoadError::Foreign
     ));
     for part in ["format", "normaliser"] {
-        let newer = with_header_edit(&format!(r#"{part}\":1"#), &format!(r#"{part}\":2"#));
+        let newer = with_header_edit(&format!(r#"{part}\":1"#), &format!(r#"{part}\":9"#));
         assert!(
-            load_error(&newer).to_string().contains(&format!("newer release ({part} version 2"))
+            load_error(&newer).to_string().contains(&format!("newer release ({part} version 9"))
         );
     }
 }

@@ -6,14 +6,17 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Calibration, Card};
+use super::{
+    Calibration, Card, migration,
+    tensor::{Tensor, Tensors},
+};
 use crate::{
     kernels::{Level, Linear, Matrix, Precision, Quantized},
-    text::NORMALISER_VERSION,
+    text::{Dictionary, NORMALISER_VERSION},
     vocabulary::Vocabulary,
 };
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 /// Far above any trained weight, and low enough that no sum in a forward pass can overflow.
 const MAX_WEIGHT: f32 = 1e3;
 /// The only metadata key. safetensors writes several in a random order.
@@ -59,7 +62,7 @@ pub struct ModelFile<'a> {
     pub card: Card,
     pub vocabulary: Vocabulary,
     pub(super) checksum: String,
-    tensors: SafeTensors<'a>,
+    tensors: Tensors<'a>,
 }
 
 impl<'a> ModelFile<'a> {
@@ -70,12 +73,10 @@ impl<'a> ModelFile<'a> {
         weights: &Weights,
         precision: Precision,
     ) -> Result<Vec<u8>, LoadError> {
-        let floats = |values: &[f32]| {
-            let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
-            (Dtype::F32, vec![values.len()], bytes)
-        };
-        let lines = vocabulary.lines().as_bytes();
-        let mut tensors = vec![("vocabulary".into(), (Dtype::U8, vec![lines.len()], lines.into()))];
+        let mut tensors = Tensors::from([
+            ("vocabulary".into(), Tensor::of_bytes(vocabulary.lines().as_bytes())),
+            ("dictionary".into(), Tensor::of_bytes(vocabulary.dictionary.bytes())),
+        ]);
         for (name, matrix) in weights {
             let (precision, dtype) = match name.as_str() {
                 "embedding" if precision == Precision::FourBits => (precision, Dtype::U8),
@@ -87,27 +88,22 @@ impl<'a> ModelFile<'a> {
                     let round = |&value: &f32| {
                         if name == "importance" { (value * 64.0).round() / 64.0 } else { value }
                     };
-                    tensors.push((
-                        name.clone(),
-                        floats(&matrix.values.iter().map(round).collect::<Vec<_>>()),
-                    ));
+                    let values: Vec<f32> = matrix.values.iter().map(round).collect();
+                    tensors.insert(name.clone(), Tensor::of_floats(&values));
                     continue;
                 }
             };
             let Quantized { codes, scales, .. } = Quantized::new(matrix, precision);
             let shape = vec![scales.len(), codes.len() / scales.len()];
-            tensors.push((format!("{name}.scale"), floats(&scales)));
-            tensors.push((name.clone(), (dtype, shape, codes)));
+            tensors.insert(format!("{name}.scale"), Tensor::of_floats(&scales));
+            tensors.insert(name.clone(), Tensor::new(dtype, shape, codes));
         }
-        let views = tensors.iter().map(|(name, (dtype, shape, bytes))| {
-            Ok((name.clone(), TensorView::new(*dtype, shape.clone(), bytes)?))
-        });
-        serialise(card, views.collect::<Result<_, SafeTensorError>>().map_err(damaged)?)
+        serialise(card, &tensors)
     }
 
     /// The same weights, bit for bit, under the card as it is now.
     pub fn to_bytes(&self) -> Result<Vec<u8>, LoadError> {
-        serialise(&self.card, self.tensors.tensors())
+        serialise(&self.card, &self.tensors)
     }
 
     pub fn parse(bytes: &'a [u8]) -> Result<Self, LoadError> {
@@ -124,8 +120,19 @@ impl<'a> ModelFile<'a> {
                 return Err(LoadError::Newer { part, found, known });
             }
         }
-        let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;
-        if envelope.checksum != checksum(&envelope.card, &tensors.tensors()) {
+        let borrow = |(name, view): (String, TensorView<'a>)| {
+            (
+                name,
+                Tensor {
+                    dtype: view.dtype(),
+                    shape: view.shape().into(),
+                    bytes: view.data().into(),
+                },
+            )
+        };
+        let views = SafeTensors::deserialize(bytes).map_err(damaged)?.tensors();
+        let mut tensors: Tensors = views.into_iter().map(borrow).collect();
+        if envelope.checksum != checksum(&envelope.card, &tensors) {
             return Err(damaged("its contents do not match their checksum"));
         }
         let card: Card = serde_json::from_value(envelope.card).map_err(damaged)?;
@@ -136,22 +143,22 @@ impl<'a> ModelFile<'a> {
         {
             return Err(damaged("its calibration is out of range"));
         }
-        let lines = tensors.tensor("vocabulary").map_err(damaged)?.data();
-        let lines = String::from_utf8(lines.into()).map_err(damaged)?;
-        Ok(Self {
-            vocabulary: Vocabulary::from_lines(card.unit, lines),
-            card,
-            checksum: envelope.checksum,
-            tensors,
-        })
+        if envelope.format == 1 {
+            migration::from_format_1(&mut tensors);
+        }
+        let lines = String::from_utf8(find(&tensors, "vocabulary")?.bytes.to_vec());
+        let mut vocabulary = Vocabulary::from_lines(card.unit, lines.map_err(damaged)?);
+        vocabulary.dictionary = Dictionary::from_bytes(&find(&tensors, "dictionary")?.bytes);
+        Ok(Self { vocabulary, card, checksum: envelope.checksum, tensors })
     }
 
     /// The weights as floats again, to train on from. Plain vectors come as one row.
     pub fn weights(&self) -> Result<Weights, LoadError> {
-        let names = self.tensors.iter();
-        let weights = names.filter(|(name, _)| *name != "vocabulary" && !name.ends_with(".scale"));
-        let read = |(name, tensor): (&str, TensorView)| {
-            let matrix = match *tensor.shape() {
+        let weights = self.tensors.iter().filter(|(name, _)| {
+            !matches!(name.as_str(), "vocabulary" | "dictionary") && !name.ends_with(".scale")
+        });
+        let read = |(name, tensor): (&String, &Tensor)| {
+            let matrix = match tensor.shape[..] {
                 [columns] => Matrix { columns, values: self.floats(name, columns)? },
                 _ => self.quantized(name)?.to_matrix(),
             };
@@ -161,11 +168,11 @@ impl<'a> ModelFile<'a> {
     }
 
     pub(crate) fn floats(&self, name: &str, length: usize) -> Result<Vec<f32>, LoadError> {
-        let tensor = self.tensors.tensor(name).map_err(damaged)?;
+        let tensor = find(&self.tensors, name)?;
         let values: Vec<f32> =
-            tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+            tensor.bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
         let sound =
-            tensor.dtype() == Dtype::F32 && values.iter().all(|value| value.abs() <= MAX_WEIGHT);
+            tensor.dtype == Dtype::F32 && values.iter().all(|value| value.abs() <= MAX_WEIGHT);
         if sound && values.len() == length {
             Ok(values)
         } else {
@@ -174,8 +181,8 @@ impl<'a> ModelFile<'a> {
     }
 
     pub(crate) fn quantized(&self, name: &str) -> Result<Quantized, LoadError> {
-        let tensor = self.tensors.tensor(name).map_err(damaged)?;
-        let (precision, rows, columns) = match (tensor.dtype(), tensor.shape()) {
+        let tensor = find(&self.tensors, name)?;
+        let (precision, rows, columns) = match (tensor.dtype, &tensor.shape[..]) {
             (Dtype::I8, &[rows @ (1..), bytes @ (1..)]) => (Precision::EightBits, rows, bytes),
             (Dtype::U8, &[rows @ (1..), bytes @ (1..)]) => (Precision::FourBits, rows, 2 * bytes),
             _ => return Err(damaged(format!("{name} is not a quantized matrix"))),
@@ -185,7 +192,7 @@ impl<'a> ModelFile<'a> {
         if scales.iter().any(|scale| largest_code * scale.abs() > MAX_WEIGHT) {
             return Err(damaged(format!("{name} has a weight over {MAX_WEIGHT}")));
         }
-        Ok(Quantized { precision, columns, codes: tensor.data().into(), scales })
+        Ok(Quantized { precision, columns, codes: tensor.bytes.to_vec(), scales })
     }
 
     /// With no `outputs`, the layer may have any number.
@@ -214,18 +221,26 @@ impl<'a> ModelFile<'a> {
     }
 }
 
-fn serialise(card: &Card, tensors: Vec<(String, TensorView)>) -> Result<Vec<u8>, LoadError> {
+fn find<'a>(tensors: &'a Tensors, name: &str) -> Result<&'a Tensor<'a>, LoadError> {
+    tensors.get(name).ok_or_else(|| damaged(format!("it has no {name}")))
+}
+
+fn serialise(card: &Card, tensors: &Tensors) -> Result<Vec<u8>, LoadError> {
     let card = serde_json::to_value(card).map_err(damaged)?;
-    let checksum = checksum(&card, &tensors);
+    let checksum = checksum(&card, tensors);
     let envelope =
         Envelope { format: FORMAT_VERSION, normaliser: NORMALISER_VERSION, checksum, card };
     let json = serde_json::to_string(&envelope).map_err(damaged)?;
-    safetensors::serialize(tensors, Some(HashMap::from([(KEY.into(), json)]))).map_err(damaged)
+    let views = tensors.iter().map(|(name, Tensor { dtype, shape, bytes })| {
+        Ok((name, TensorView::new(*dtype, shape.clone(), bytes)?))
+    });
+    let views = views.collect::<Result<Vec<_>, SafeTensorError>>().map_err(damaged)?;
+    safetensors::serialize(views, Some(HashMap::from([(KEY.into(), json)]))).map_err(damaged)
 }
 
 /// The sum of the XXH3 hashes of every tensor's bytes and of every number in the card. A sum does
 /// not depend on the order in which a library lists them.
-fn checksum(card: &serde_json::Value, tensors: &[(String, TensorView)]) -> String {
+fn checksum(card: &serde_json::Value, tensors: &Tensors) -> String {
     fn numbers(value: &serde_json::Value) -> u64 {
         match value {
             serde_json::Value::Array(items) => items.iter().map(numbers).fold(0, u64::wrapping_add),
@@ -233,7 +248,7 @@ fn checksum(card: &serde_json::Value, tensors: &[(String, TensorView)]) -> Strin
             leaf => leaf.as_f64().map_or(0, |number| xxh3_64(&number.to_le_bytes())),
         }
     }
-    let hashes = tensors.iter().map(|(_, tensor)| xxh3_64(tensor.data()));
+    let hashes = tensors.values().map(|tensor| xxh3_64(&tensor.bytes));
     format!("{:016x}", hashes.fold(numbers(card), u64::wrapping_add))
 }
 

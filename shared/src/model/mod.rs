@@ -3,7 +3,10 @@
 mod alignment;
 mod card;
 mod file;
+mod language;
+mod migration;
 mod plot;
+mod tensor;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +22,11 @@ use crate::{
     vocabulary::Vocabulary,
 };
 
-/// Spelling alone gives (token_sort_ratio / 100) to this power: one half at 93, a slip or two in
-/// a short question. It is a rule of thumb, since there are no such pairs to calibrate on.
-const SPELLING_POWER: f64 = 10.0;
+/// One letter can turn a sentence round, so spelling alone makes no duplicate of different words. It
+/// gives this share of the threshold, times (token_sort_ratio / 100) to this power. Both are rules
+/// of thumb, since there are no such pairs to calibrate on.
+const SPELLING_SHARE: f64 = 0.9;
+const SPELLING_POWER: f64 = 5.0;
 /// By spelling alone, questions are related from this token_sort_ratio.
 const SPELLING_RELATED: f64 = 70.0;
 
@@ -64,7 +69,7 @@ impl Note {
         match self {
             Self::NothingToCompare => "There is nothing to compare: a question has no words in it.",
             Self::SpellingOnly => {
-                "The model cannot read this script, so the answer rests on spelling alone."
+                "The model reads only English, so the answer rests on spelling alone."
             }
             Self::Cut => "Only the first 2,000 characters of a question were read.",
         }
@@ -75,8 +80,7 @@ impl Note {
 pub struct Question {
     pub text: Text,
     encoding: Encoding,
-    /// Most of it is in a script that the vocabulary lacks.
-    unreadable: bool,
+    english: bool,
 }
 
 impl Question {
@@ -85,8 +89,12 @@ impl Question {
         &self.encoding.search
     }
 
+    pub fn is_english(&self) -> bool {
+        self.english
+    }
+
     pub(crate) fn is_unreadable(&self) -> bool {
-        self.unreadable
+        !self.english
     }
 
     /// About the memory that it takes.
@@ -161,7 +169,17 @@ impl Model {
 
     pub fn encode_text(&self, text: Text) -> Question {
         let encoding = self.network.encode(self.vocabulary.tokens(&text.words));
-        Question { unreadable: self.is_unreadable(&text), text, encoding }
+        Question { english: self.is_english(&text), text, encoding }
+    }
+
+    /// The same as [`Question::search_vector`], without the work that only a comparison needs.
+    pub fn search_vector(&self, text: &Text) -> Vec<f32> {
+        self.network.search_vector(&self.vocabulary.tokens(&text.words))
+    }
+
+    /// A lower-case word out of context: the sum of its pieces' embeddings, at length 1.
+    pub fn word_vector(&self, word: &str) -> Vec<f32> {
+        self.network.word_vector(&self.vocabulary.tokens(&Words::new(word.into())))
     }
 
     pub fn compare(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {
@@ -196,7 +214,7 @@ impl Model {
         (score.probability, score.closeness) = (score.similarity, score.similarity);
 
         let sides = [first, second].map(|question| (&question.text.words, &question.encoding));
-        let judgement = self.network.judge(sides, &features);
+        let judgement = self.network.judge(&self.vocabulary, sides, &features);
         if let Some(Judgement { logit, search_cosine, .. }) = judgement {
             let logit = self.card.calibration.temper(logit, search_cosine);
             score.probability = self.card.calibration.probability(logit);
@@ -204,9 +222,10 @@ impl Model {
             score.logit = Some(logit);
         }
         let mut related = score.closeness >= self.card.thresholds.related;
-        if first.unreadable || second.unreadable {
+        if !(first.english && second.english) {
             score.notes.push(Note::SpellingOnly);
-            score.probability = by_spelling(&features);
+            score.probability =
+                self.by_spelling([&first.text.words, &second.text.words], &features);
             score.logit = None;
             related = features.token_sort_ratio() >= SPELLING_RELATED;
         } else if first.text.as_str() == second.text.as_str() {
@@ -225,19 +244,13 @@ impl Model {
         (score, judgement)
     }
 
-    pub(crate) fn is_unreadable(&self, text: &Text) -> bool {
-        // Counted in bytes, since one Chinese character says as much as several letters.
-        2 * self.foreign_words(text).map(str::len).sum::<usize>() > text.as_str().len()
+    /// Other text is judged by its spelling alone.
+    pub fn is_english(&self, text: &Text) -> bool {
+        language::is_english(&self.vocabulary, &text.words)
     }
 
-    /// Those in a script that the vocabulary lacks.
-    fn foreign_words<'a>(&self, text: &'a Text) -> impl Iterator<Item = &'a str> {
-        /// The Latin letters with accents end here, Vietnamese aside.
-        const LAST_LATIN: char = '\u{24f}';
-        text.words.iter().filter(|word| {
-            word.chars().any(|letter| letter > LAST_LATIN && letter.is_alphabetic())
-                && !self.vocabulary.contains(word)
-        })
+    pub(crate) fn is_unreadable(&self, text: &Text) -> bool {
+        !self.is_english(text)
     }
 
     /// The most that two English questions can score if each quotes words in another script, since
@@ -246,16 +259,22 @@ impl Model {
         if texts.iter().any(|text| text.as_str().is_ascii()) {
             return 1.0;
         }
-        let [first, second] =
-            texts.map(|text| Words::new(Vec::from_iter(self.foreign_words(text)).join(" ")));
+        let [first, second] = texts
+            .map(|text| Words::new(Vec::from_iter(language::other_scripts(&text.words)).join(" ")));
         if first.is_empty() || second.is_empty() {
             1.0
         } else {
-            by_spelling(&Features::new(&first, &second))
+            self.by_spelling([&first, &second], &Features::new(&first, &second))
         }
     }
-}
 
-fn by_spelling(features: &Features) -> f64 {
-    libm::pow(features.token_sort_ratio() / 100.0, SPELLING_POWER)
+    fn by_spelling(&self, sides: [&Words; 2], features: &Features) -> f64 {
+        // Without the spaces, which in Chinese and Japanese only stand for punctuation.
+        let [first, second] = sides.map(|words| words.iter().flat_map(str::chars));
+        if first.eq(second) {
+            return 1.0;
+        }
+        let likeness = libm::pow(features.token_sort_ratio() / 100.0, SPELLING_POWER);
+        SPELLING_SHARE * self.card.thresholds.duplicate * likeness
+    }
 }

@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub(crate) struct Article {
-    embeddings: Embeddings,
+    pub(super) embeddings: Embeddings,
     lstm: Lstm,
 }
 

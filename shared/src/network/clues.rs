@@ -5,9 +5,12 @@
 
 use rapidfuzz::distance::osa;
 
-use crate::{text::Words, vocabulary::Token};
+use crate::{
+    text::{Words, in_digits},
+    vocabulary::{Token, Vocabulary},
+};
 
-pub const COUNT: usize = 9;
+pub const COUNT: usize = 10;
 
 /// The word of the other question that is spelled the same, or nearly so.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,14 +21,16 @@ pub struct Twin {
 
 pub struct Clues {
     /// For each token: same word, near spelling, likely typo, same word before, same word after,
-    /// an earlier word moved behind it, a later word moved before it, has a digit, is split.
+    /// an earlier word moved behind it, a later word moved before it, is a number, is split, and
+    /// the other question has it with another ending.
     pub values: Vec<[f32; COUNT]>,
     /// For each word.
     pub twins: Vec<Option<Twin>>,
 }
 
-pub fn find(sides: [(&Words, &[Token]); 2]) -> [Clues; 2] {
-    let words = sides.map(|(words, _)| words.iter().collect::<Vec<_>>());
+pub fn find(vocabulary: &Vocabulary, sides: [(&Words, &[Token]); 2]) -> [Clues; 2] {
+    let words = sides
+        .map(|(words, _)| Vec::from_iter(words.iter().map(|word| in_digits(word).unwrap_or(word))));
     let split = sides.map(|(words, tokens)| {
         let mut split = vec![false; words.len()];
         tokens.windows(2).filter(|two| two[0].word == two[1].word).for_each(|two| {
@@ -47,7 +52,28 @@ pub fn find(sides: [(&Words, &[Token]); 2]) -> [Clues; 2] {
     [0, 1].map(|side| {
         let (own_words, tokens) = sides[side];
         let twins = std::mem::take(&mut twins[side]);
-        let by_word = word_clues(own_words, &twins, [&split[side], &split[1 - side]]);
+        let (own, other) = (&words[side], &words[1 - side]);
+        let is_slip = |word: &str, split: bool| split && !vocabulary.is_real_word(word);
+        let clues = |(word, [before, after, overtaken, overtakes]): (usize, [bool; 4])| {
+            let (exact, near) = match twins[word] {
+                Some(Twin { exact: true, .. }) => (true, None),
+                twin => (false, twin.map(|twin| twin.position)),
+            };
+            let typo = near.is_some_and(|at| {
+                is_slip(own[word], split[side][word]) || is_slip(other[at], split[1 - side][at])
+            });
+            let inflected =
+                !exact && lonely[1 - side].iter().any(|&at| same_stem(own[word], other[at]));
+            let number = own[word].contains(|character: char| character.is_ascii_digit());
+            let (near, split) = (near.is_some(), split[side][word]);
+            [exact, near, typo, before, after, overtaken, overtakes, number, split, inflected]
+                .map(f32::from)
+        };
+        let by_word: Vec<_> = order_clues(own_words, &twins, other.len())
+            .into_iter()
+            .enumerate()
+            .map(clues)
+            .collect();
         let values =
             tokens.iter().map(|token| by_word.get(token.word).copied().unwrap_or_default());
         Clues { values: values.collect(), twins }
@@ -72,7 +98,7 @@ fn exact_twins(own: &[&str], other: &[&str]) -> Vec<Option<Twin>> {
 }
 
 /// A slip of one key, or two in a long word. Numbers and symbols have no near spellings.
-fn nearly_same(a: &str, b: &str) -> bool {
+pub fn nearly_same(a: &str, b: &str) -> bool {
     let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
     let slips = if shorter >= 7 { 2 } else { 1 };
     let is_letters = |word: &str| word.chars().all(char::is_alphabetic);
@@ -85,11 +111,25 @@ fn nearly_same(a: &str, b: &str) -> bool {
         && osa::distance(a.chars(), b.chars()) <= slips
 }
 
-fn word_clues(words: &Words, twins: &[Option<Twin>], split: [&[bool]; 2]) -> Vec<[f32; COUNT]> {
+/// Two forms of one word, as "swim" and "swimming" are.
+pub fn same_stem(a: &str, b: &str) -> bool {
+    const ENDINGS: [&str; 15] = [
+        "", "s", "e", "es", "d", "ed", "ing", "ng", "y", "ies", "ied", "ly", "ion", "ation", "ment",
+    ];
+    let stem = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let is_ending = |word: &str| {
+        let (ending, last) = (&word.as_bytes()[stem..], word.as_bytes()[stem - 1]);
+        let undoubled = ending.strip_prefix(&[last]).filter(|rest| rest.len() > 1);
+        ENDINGS.iter().any(|known| known.as_bytes() == undoubled.unwrap_or(ending))
+    };
+    stem >= 3 && is_ending(a) && is_ending(b)
+}
+
+fn order_clues(words: &Words, twins: &[Option<Twin>], other_words: usize) -> Vec<[bool; 4]> {
     // Positions count from 1 here, so that each question's two ends are twins as well.
     let place = |position: usize| match position {
         0 => Some(0),
-        _ if position > twins.len() => Some(split[1].len() + 1),
+        _ if position > twins.len() => Some(other_words + 1),
         _ => twins[position - 1].map(|twin| twin.position + 1),
     };
     // Stop words repeat too often for their order to mean much.
@@ -99,17 +139,11 @@ fn word_clues(words: &Words, twins: &[Option<Twin>], split: [&[bool]; 2]) -> Vec
     let clues = |(word, twin): (usize, &Option<Twin>)| {
         let has = |test: &dyn Fn(Twin) -> bool| twin.is_some_and(test);
         [
-            has(&|twin| twin.exact),
-            has(&|twin| !twin.exact),
-            has(&|twin| !twin.exact && (split[0][word] || split[1][twin.position])),
             has(&|twin| place(word) == Some(twin.position)),
             has(&|twin| place(word + 2) == Some(twin.position + 2)),
             has(&|twin| anchors[..word].iter().flatten().any(|&at| at > twin.position)),
             has(&|twin| anchors[word + 1..].iter().flatten().any(|&at| at < twin.position)),
-            words.get(word).contains(|character: char| character.is_ascii_digit()),
-            split[0][word],
         ]
-        .map(f32::from)
     };
     twins.iter().enumerate().map(clues).collect()
 }

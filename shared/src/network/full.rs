@@ -1,108 +1,102 @@
 //! The full network: a bidirectional MaLSTM over word pieces, and a head that aligns the pair.
 
-use super::{Embeddings, Encoding, Judgement, clues, lstm::Lstm, token_layer::TokenLayer};
+use super::{Encoding, Judgement, clues, encoder::Encoder, token_layer::TokenLayer};
 use crate::{
     features::{self, Features},
     kernels::{
-        Attending, Linear, add_scaled, align, comparison_width, dot, manhattan, normalise,
-        pool_max, pool_mean, relu,
+        Attending, Linear, align, comparison_width, dot, manhattan, normalise, pool_max, pool_mean,
+        relu,
     },
     model::{LoadError, ModelFile},
     text::Words,
     vectorised,
-    vocabulary::{Token, TokenId},
+    vocabulary::{Token, Vocabulary},
 };
 
 /// The length of a sentence vector. Training tells duplicates from the rest at a Manhattan distance
 /// of 5 between unit vectors, and this length puts that boundary at a similarity of one half.
 pub const SENTENCE_LENGTH: f32 = std::f32::consts::LN_2 / 5.0;
 
-/// No trained piece comes near this, and past it the bag would overflow.
-const MAX_IMPORTANCE: f32 = 20.0;
-
 /// The score layer reads the sum and |difference| of the two sides' max and mean pools, the
 /// features, the Manhattan distance and the search cosine.
-pub fn score_inputs(width: usize) -> usize {
-    4 * width + features::COUNT + 2
+pub fn score_inputs(alignment: usize) -> usize {
+    4 * alignment + features::COUNT + 2
 }
 
 pub(crate) struct Full {
-    embeddings: Embeddings,
-    /// For each row of the embeddings, the logarithm of its weight in the bag.
-    importance: Vec<f32>,
-    lstm: Lstm,
+    pub(super) encoder: Encoder,
+    /// [2 * units] to [width]
     sentence: Linear,
-    search: Linear,
+    /// [2 * units] to [alignment]
     project_states: Linear,
+    /// [width] to [alignment]
     project_embedding: TokenLayer,
+    /// [comparison_width] to [alignment]
     compare: Linear,
+    /// [score_inputs] to [score units]
     hidden: Linear,
+    /// [score units] to [1]
     score: Linear,
 }
 
 impl Full {
     pub fn load(file: &ModelFile) -> Result<Self, LoadError> {
-        let embeddings = Embeddings::load(file)?;
-        let width = embeddings.width();
-        let lstm = Lstm::load(file, width, 2)?;
-        let to_width = |name, inputs| file.linear(name, inputs, Some(width));
-        let hidden = file.linear("hidden", score_inputs(width), None)?;
+        let encoder = Encoder::load(file)?;
+        let (width, states) = (encoder.embeddings.width(), encoder.state_width());
+        let project_states = file.linear("project_states", states, None)?;
+        let alignment = project_states.outputs();
+        if alignment > width {
+            return Err(LoadError::Damaged("its alignment is wider than its embeddings".into()));
+        }
+        let to_alignment = |name, inputs| file.linear(name, inputs, Some(alignment));
+        let hidden = file.linear("hidden", score_inputs(alignment), None)?;
         Ok(Self {
-            importance: file.floats("importance", embeddings.table.rows())?,
-            sentence: to_width("sentence", lstm.outputs())?,
-            search: to_width("search", lstm.outputs())?,
-            project_states: to_width("project_states", lstm.outputs())?,
-            project_embedding: TokenLayer::new(to_width("project_embedding", width)?),
-            compare: to_width("compare", comparison_width(width, clues::COUNT))?,
+            sentence: file.linear("sentence", states, Some(width))?,
+            project_embedding: TokenLayer::new(to_alignment("project_embedding", width)?),
+            compare: to_alignment("compare", comparison_width(alignment, clues::COUNT))?,
             score: file.linear("score", hidden.outputs(), Some(1))?,
+            project_states,
             hidden,
-            embeddings,
-            lstm,
+            encoder,
         })
     }
 
-    pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
-        let width = self.embeddings.width();
-        let embedded = self.embeddings.look_up(&tokens);
-        let states = self.lstm.states(&tokens, &embedded);
-        let mut pieces = self.project_embedding.apply(&tokens, &embedded);
-        self.project_states.add_to(&states, &mut pieces);
-
-        let (mut bag, mut pooled) = (vec![0.0; width], vec![0.0; self.lstm.outputs()]);
-        vectorised!({
-            for (token, vector) in tokens.iter().zip(embedded.chunks_exact(width)) {
-                let weight = match token.id {
-                    TokenId::Row(row) => {
-                        libm::expf(self.importance[row as usize].min(MAX_IMPORTANCE))
-                    }
-                    TokenId::Unknown(_) => 1.0,
-                };
-                add_scaled(&mut bag, weight, vector);
-            }
-            normalise(&mut bag);
-            pool_max(&states, &mut pooled);
-        });
-        let [mut sentence, search] = [&self.sentence, &self.search].map(|layer| {
-            let mut vector = bag.clone();
-            layer.add_to(&pooled, &mut vector);
-            normalise(&mut vector);
-            vector
-        });
-        sentence.iter_mut().for_each(|value| *value *= SENTENCE_LENGTH);
-        Encoding { tokens, sentence, search, pieces }
+    pub fn search_vector(&self, tokens: &[Token]) -> Vec<f32> {
+        self.encoder.read(tokens).search
     }
 
-    pub fn judge(&self, sides: [(&Words, &Encoding); 2], features: &Features) -> Judgement {
-        let width = self.embeddings.width();
-        let [first, second] = sides.map(|(_, encoding)| encoding);
-        let found = clues::find(sides.map(|(words, encoding)| (words, &encoding.tokens[..])));
-        let directions = [first, second].map(|encoding| {
-            let mut embedded = self.embeddings.look_up(&encoding.tokens);
-            vectorised!(for vector in embedded.chunks_exact_mut(width) {
-                normalise(vector);
-            });
-            embedded
+    pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
+        let reading = self.encoder.read(&tokens);
+        let mut pieces = self.project_embedding.apply(&tokens, &reading.embedded);
+        self.project_states.add_to(&reading.states, &mut pieces);
+        let mut sentence = reading.bag;
+        self.sentence.add_to(&reading.peaks, &mut sentence);
+        normalise(&mut sentence);
+        sentence.iter_mut().for_each(|value| *value *= SENTENCE_LENGTH);
+        Encoding { tokens, sentence, search: reading.search, pieces }
+    }
+
+    /// [tokens][alignment]. The table starts as principal components, so its first columns say most.
+    fn directions(&self, tokens: &[Token]) -> Vec<f32> {
+        let (embeddings, alignment) = (&self.encoder.embeddings, self.compare.outputs());
+        let mut directions = embeddings.look_up_columns(tokens, alignment);
+        vectorised!(for vector in directions.chunks_exact_mut(alignment) {
+            normalise(vector);
         });
+        directions
+    }
+
+    pub fn judge(
+        &self,
+        vocabulary: &Vocabulary,
+        sides: [(&Words, &Encoding); 2],
+        features: &Features,
+    ) -> Judgement {
+        let width = self.compare.outputs();
+        let [first, second] = sides.map(|(_, encoding)| encoding);
+        let found =
+            clues::find(vocabulary, sides.map(|(words, encoding)| (words, &encoding.tokens[..])));
+        let directions = [first, second].map(|encoding| self.directions(&encoding.tokens));
         let attending = [0, 1].map(|side| Attending {
             pieces: &sides[side].1.pieces,
             directions: &directions[side],

@@ -2,16 +2,18 @@
 
 mod article;
 pub mod clues;
+mod encoder;
 pub mod full;
 mod lstm;
 mod token_layer;
 
 use crate::{
     features::Features,
-    kernels::Quantized,
+    kernels::{Quantized, normalise, pool_mean},
     model::{LoadError, ModelFile},
     text::Words,
-    vocabulary::{Token, TokenId, Unit, unknown_vector},
+    vectorised,
+    vocabulary::{Token, TokenId, Unit, Vocabulary, unknown_vector},
 };
 use article::Article;
 use full::Full;
@@ -29,7 +31,7 @@ pub(crate) struct Encoding {
     pub sentence: Vec<f32>,
     /// Of length 1, scored by cosine.
     pub search: Vec<f32>,
-    /// [tokens][width], in context.
+    /// [tokens][alignment], in context.
     pub pieces: Vec<f32>,
 }
 
@@ -37,7 +39,7 @@ pub(crate) struct Encoding {
 pub(crate) struct Judgement {
     pub logit: f32,
     pub search_cosine: f32,
-    /// For each side, [tokens][width]: the embeddings at length 1. They are quick to look up again,
+    /// For each side, [tokens][alignment]: the embeddings' first columns at length 1. They are quick to look up again,
     /// and would double the size of an `Encoding`.
     pub directions: [Vec<f32>; 2],
     /// For each side, [own tokens][the other's tokens].
@@ -61,10 +63,34 @@ impl Network {
         }
     }
 
-    pub fn judge(&self, sides: [(&Words, &Encoding); 2], features: &Features) -> Option<Judgement> {
+    /// Empty for the article's network.
+    pub fn search_vector(&self, tokens: &[Token]) -> Vec<f32> {
+        match self {
+            Self::Article(_) => Vec::new(),
+            Self::Full(network) => network.search_vector(tokens),
+        }
+    }
+
+    pub fn word_vector(&self, tokens: &[Token]) -> Vec<f32> {
+        let embeddings = match self {
+            Self::Article(network) => &network.embeddings,
+            Self::Full(network) => &network.encoder.embeddings,
+        };
+        let mut mean = vec![0.0; embeddings.width()];
+        pool_mean(&embeddings.look_up(tokens), &mut mean);
+        normalise(&mut mean);
+        mean
+    }
+
+    pub fn judge(
+        &self,
+        vocabulary: &Vocabulary,
+        sides: [(&Words, &Encoding); 2],
+        features: &Features,
+    ) -> Option<Judgement> {
         match self {
             Self::Article(_) => None,
-            Self::Full(network) => Some(network.judge(sides, features)),
+            Self::Full(network) => Some(network.judge(vocabulary, sides, features)),
         }
     }
 }
@@ -89,13 +115,20 @@ impl Embeddings {
 
     /// [tokens][width]
     fn look_up(&self, tokens: &[Token]) -> Vec<f32> {
-        let mut vectors = vec![0.0; tokens.len() * self.width()];
-        for (token, vector) in tokens.iter().zip(vectors.chunks_exact_mut(self.width())) {
+        self.look_up_columns(tokens, self.width())
+    }
+
+    /// [tokens][columns]: the first columns of each embedding.
+    fn look_up_columns(&self, tokens: &[Token], columns: usize) -> Vec<f32> {
+        let mut vectors = Vec::with_capacity(tokens.len() * columns);
+        let mut whole = vec![0.0; self.width()];
+        vectorised!(for token in tokens {
             match token.id {
-                TokenId::Row(row) => self.table.read_row(row as usize, vector),
-                TokenId::Unknown(seed) => unknown_vector(seed, self.unknown_length, vector),
+                TokenId::Row(row) => self.table.read_row(row as usize, &mut whole),
+                TokenId::Unknown(seed) => unknown_vector(seed, self.unknown_length, &mut whole),
             }
-        }
+            vectors.extend_from_slice(&whole[..columns]);
+        });
         vectors
     }
 }

@@ -1,15 +1,19 @@
 //! From what somebody typed to the words that the features and the networks read.
 
+mod dictionary;
 mod markup;
 mod normalise;
 mod numbers;
 mod spelling;
+mod symbols;
 mod words;
 
+pub use dictionary::Dictionary;
+pub use numbers::in_digits;
 pub use words::{Words, is_stop_word};
 
 /// Stored in each model, which is only right with the rules that it was trained on.
-pub const NORMALISER_VERSION: u32 = 1;
+pub const NORMALISER_VERSION: u32 = 2;
 /// Only this many characters of a question are read.
 pub const MAX_CHARACTERS: usize = 2_000;
 /// A longer question is refused.

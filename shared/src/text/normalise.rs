@@ -4,7 +4,7 @@
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{MAX_CHARACTERS, is_stop_word, markup, numbers, spelling};
+use super::{MAX_CHARACTERS, is_stop_word, markup, numbers, spelling, symbols};
 
 /// A run of operator characters with one of these in it is a word: `>`, `==`, `!=`, `->`.
 const OPERATORS: [char; 8] = ['+', '=', '<', '>', '^', '*', '|', '~'];
@@ -94,6 +94,13 @@ impl<'a> Scanner<'a> {
 
     /// Consumes at least `character`, the next one.
     fn step(&mut self, character: char) {
+        if character.is_ascii_punctuation()
+            && self.text[..self.at].chars().next_back().is_none_or(char::is_whitespace)
+            && let Some((symbol, length)) = symbols::subject(&self.words, self.rest())
+        {
+            self.at += length;
+            return self.push(symbol);
+        }
         let after = &self.rest()[character.len_utf8()..];
         match character {
             ' ' => self.at += 1,

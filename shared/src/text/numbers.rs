@@ -1,5 +1,9 @@
 //! One spelling for each amount: 10,000 = 10000 = 10k.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 /// Written against a number, these are still words of their own. `k` is not one: 4K, 401k.
 const UNITS: [&str; 20] = [
     "km", "cm", "mm", "ft", "kg", "kgs", "mg", "lb", "lbs", "ml", "kb", "mb", "gb", "tb", "hz",
@@ -68,4 +72,20 @@ fn round_amount(digits: String) -> String {
     }
     let round = amount >= 10_000 && amount.is_multiple_of(1_000);
     if round { format!("{}k", amount / 1_000) } else { digits }
+}
+
+/// Numbers that are written as one word, each followed by its digits.
+const WORDS: &str = "zero 0 one 1 two 2 three 3 four 4 five 5 six 6 seven 7 \
+    eight 8 nine 9 ten 10 eleven 11 twelve 12 thirteen 13 fourteen 14 fifteen 15 \
+    sixteen 16 seventeen 17 eighteen 18 nineteen 19 twenty 20 thirty 30 forty 40 fifty 50 \
+    sixty 60 seventy 70 eighty 80 ninety 90 hundred 100 thousand 1000 first 1st second 2nd \
+    third 3rd fourth 4th fifth 5th sixth 6th seventh 7th eighth 8th ninth 9th tenth 10th";
+
+/// "10" for "ten". The normaliser leaves such words alone, since many have another sense.
+pub fn in_digits(word: &str) -> Option<&'static str> {
+    static DIGITS: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        let mut parts = WORDS.split(' ');
+        std::iter::from_fn(|| parts.next().zip(parts.next())).collect()
+    });
+    DIGITS.get(word).copied()
 }

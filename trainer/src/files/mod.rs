@@ -1,11 +1,13 @@
 //! Everything that touches the file system or the network.
 
+pub mod clusters;
 pub mod download;
 pub mod input;
 pub mod output;
 pub mod pairs;
 pub mod questions;
 pub mod quora;
+pub mod texts;
 pub mod vectors;
 
 use std::{borrow::Cow, fs, path::Path};
@@ -16,12 +18,18 @@ use shared::Model;
 /// The model's name inside a run's folder.
 pub const MODEL_FILE: &str = "model.safetensors";
 
-/// Loads a model file, a run's folder, or the built-in model (for `None` or `shipped`).
+/// Loads a model file, a run's folder, or a built-in model: `shipped` (or `None`), or `open`.
 pub fn load_model(path: Option<&Path>) -> Result<(Model, Cow<'static, [u8]>)> {
-    let Some(path) = path.filter(|path| *path != Path::new("shipped") || path.exists()) else {
-        let model = Model::from_bytes(shared::SHIPPED_MODEL).context("the built-in model")?;
-        return Ok((model, shared::SHIPPED_MODEL.into()));
+    let built_in = |bytes: &'static [u8]| {
+        Ok((Model::from_bytes(bytes).context("the built-in model")?, bytes.into()))
     };
+    let Some(path) = path else { return built_in(shared::SHIPPED_MODEL) };
+    // A folder of texts may well be called `open`, so only a model there takes the name.
+    match path.to_str().filter(|_| !path.is_file() && !path.join(MODEL_FILE).exists()) {
+        Some("shipped") => return built_in(shared::SHIPPED_MODEL),
+        Some("open") => return built_in(shared::OPEN_MODEL),
+        _ => {}
+    }
     let path = if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };
     let load = || -> Result<_> {
         let bytes = fs::read(&path)?;

@@ -130,6 +130,13 @@ impl Engine {
         }
     }
 
+    pub fn relu_of_sum(&self, first: &Tensor, second: &Tensor) -> Result<Tensor> {
+        match self {
+            Self::Cpu => cpu::apply(cpu::ReluOfSum, &[first, second]),
+            _ => (first + second)?.relu(),
+        }
+    }
+
     /// Scales each row to length 1.
     pub fn unit(&self, input: &Tensor) -> Result<Tensor> {
         match self {
@@ -150,8 +157,9 @@ impl Engine {
     /// From a row for each distinct token to a row for each token.
     pub fn spread(&self, table: &Tensor, tokens: &Tokens) -> Result<Tensor> {
         match self {
+            Self::Cpu => cpu::apply(cpu::Spread(tokens.host.clone()), &[table]),
             Self::Kernels(gpu) => gpu.spread(table, tokens),
-            _ => table.index_select(&tokens.rows, 0),
+            Self::Reference(_) => table.index_select(&tokens.rows, 0),
         }
     }
 

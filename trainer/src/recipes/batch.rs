@@ -24,6 +24,8 @@ pub struct UnknownVectors {
 
 pub struct Questions {
     sequences: Arc<Sequences>,
+    /// The same questions over a table that has a row for every token.
+    each_token: Arc<Sequences>,
     /// Each distinct token's row of the embeddings: row 0, all zeros, for an unknown one.
     table_rows: Wholes,
     /// Where the unknown ones are among them, and their vectors.
@@ -58,6 +60,12 @@ impl Questions {
             spans.push(start..rows.len());
         }
         Self {
+            each_token: Sequences::new(
+                (0..rows.len() as u32).collect(),
+                spans.clone(),
+                rows.len(),
+                staging,
+            ),
             sequences: Sequences::new(rows, spans, table_rows.len(), staging),
             table_rows: staging.wholes(table_rows),
             unknown: (!vectors.is_empty())
@@ -67,6 +75,10 @@ impl Questions {
 
     pub fn tokens(&self, leaves: &Leaves) -> Result<Tokens> {
         Ok(self.sequences.on_device(leaves.inputs)?)
+    }
+
+    pub fn each_token(&self, leaves: &Leaves) -> Result<Tokens> {
+        Ok(self.each_token.on_device(leaves.inputs)?)
     }
 
     /// The distinct tokens' rows of a table.

@@ -2,13 +2,17 @@
 
 use std::{collections::HashMap, fs, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
-use shared::model::{Epoch, Weights};
+use shared::{
+    kernels::Matrix,
+    model::{Epoch, Weights},
+};
 
 use super::{
     Inputs, Learner, Settings,
+    folder::CHECKPOINT_FILE,
     leaves::{download, upload, variables},
 };
 use crate::files::output::save;
@@ -64,19 +68,15 @@ impl Checkpoint {
 
     /// On any device, whichever wrote it. `best` must already have the weights' names and shapes.
     pub fn restore(&self, learner: &mut Learner, best: &mut Weights) -> Result<()> {
-        let tensors = SafeTensors::deserialize(&self.bytes)?;
         let [learned, average, first, second, saved_best] = SETS.map(|set| {
             let mut weights = best.clone();
             for (name, matrix) in &mut weights {
-                let saved = tensors.tensor(&format!("{set}/{name}"))?;
-                let values: &mut [u8] = bytemuck::cast_slice_mut(&mut matrix.values);
-                ensure!(
-                    saved.data().len() == values.len(),
-                    "the checkpoint's {name} does not fit these inputs"
-                );
-                values.copy_from_slice(saved.data());
+                let saved = saved(&self.bytes, set, name, matrix);
+                *matrix = saved.with_context(|| {
+                    format!("the checkpoint's {name} does not fit these inputs")
+                })?;
             }
-            Ok(weights)
+            anyhow::Ok(weights)
         });
         let device = learner.engine.device();
         learner.learned = variables(&upload(learned?, device)?)?;
@@ -87,4 +87,26 @@ impl Checkpoint {
         *best = saved_best?;
         Ok(())
     }
+
+    /// If `model` is a run's folder, swaps its rounded weights for the floats that they came from.
+    pub fn unround(model: &Path, weights: &mut Weights) -> Result<()> {
+        let path = model.join(CHECKPOINT_FILE);
+        if path.exists() {
+            let bytes = fs::read(&path).with_context(|| path.display().to_string())?;
+            for (name, matrix) in weights {
+                // A frozen table is not in the checkpoint.
+                if let Some(floats) = saved(&bytes, "best", name, matrix) {
+                    *matrix = floats;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One saved matrix, if it has the shape of `like`.
+fn saved(bytes: &[u8], set: &str, name: &str, like: &Matrix) -> Option<Matrix> {
+    let tensor = SafeTensors::deserialize(bytes).ok()?.tensor(&format!("{set}/{name}")).ok()?;
+    let values = bytemuck::pod_collect_to_vec(tensor.data());
+    (values.len() == like.values.len()).then_some(Matrix { columns: like.columns, values })
 }

@@ -1,27 +1,26 @@
-//! The labelled pairs of a run, and how they are divided.
+//! What a run learns from, and what is held out to measure it.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 use shared::table::Scale;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-use super::{Inputs, RecipeName, Settings};
+use super::{Inputs, RecipeName, Settings, labels, written::Topics};
 use crate::{
-    files::pairs::{PairFile, ReadOptions, Row},
+    files::texts::{self, Labelled, Pair, Source, read_pairs},
     random::{Stream, seeded},
 };
 
 /// Enough to fit a slope and a bias closely.
 const CALIBRATION_PAIRS: usize = 8_000;
 const FEWEST_PAIRS: usize = 10;
-
-#[derive(Clone)]
-pub struct Pair {
-    pub questions: [String; 2],
-    pub label: f32,
-}
+/// With `--open`, the pairs drawn from the model-written questions to train on, and from their
+/// held-out topics to validate on. They stand beside the mined pairs, if `--texts` has those.
+const WRITTEN_PAIRS: [usize; 2] = [20_000, 1_000];
+/// One mined pair in this many is held out, in every run alike.
+const MINED_HELD_OUT: u64 = 10;
 
 pub struct Data {
     pub train: Vec<Pair>,
@@ -31,15 +30,89 @@ pub struct Data {
     /// Scored once, when the model is finished.
     pub test: Vec<Pair>,
     pub scale: Scale,
+    /// What `--texts` holds, less `collections`.
+    pub sources: Vec<Source>,
+    /// The model-labelled neighbours among `sources`, unless they are `train` itself.
+    pub mined: Vec<Pair>,
+    pub topics: Topics,
+    /// Never trained on as pairs, so that the ranker is fitted on signals that do not flatter.
+    pub collections: Vec<Labelled>,
     /// Changes when any question or label does.
     pub fingerprint: u64,
 }
 
+impl Default for Data {
+    fn default() -> Self {
+        let [train, valid, calibration, test, mined] = Default::default();
+        let (sources, topics, collections, fingerprint) = Default::default();
+        let scale = Scale::Binary;
+        Self {
+            train,
+            valid,
+            calibration,
+            test,
+            scale,
+            sources,
+            mined,
+            topics,
+            collections,
+            fingerprint,
+        }
+    }
+}
+
 impl Data {
     pub fn read(inputs: &Inputs, settings: &Settings) -> Result<Self> {
-        let path = inputs.data.as_ref().context("--data is missing")?;
-        let mut hash = Xxh3::new();
-        let (mut train, scale) = read_pairs(path, &inputs.read, &mut hash)?;
+        let mut data = Self::default();
+        if settings.recipe == RecipeName::Full {
+            data.read_texts(inputs, settings)?;
+        }
+        match &inputs.data {
+            Some(path) => data.read_own_pairs(path, inputs, settings)?,
+            None => data.take_open_pairs(),
+        }
+        if let Some(path) = &inputs.valid {
+            data.valid = data.read_like_train(path, inputs)?;
+        }
+        if let Some(path) = &inputs.test {
+            data.test = data.read_like_train(path, inputs)?;
+        }
+        data.fingerprint = data.hash();
+        Ok(data)
+    }
+
+    fn read_texts(&mut self, inputs: &Inputs, settings: &Settings) -> Result<()> {
+        if let Some(folder) = &inputs.texts {
+            self.sources = texts::read_folder(folder)?;
+            self.mined = labels::found_in(&self.sources);
+            self.collections.extend(self.sources.iter_mut().filter_map(Source::hold_out));
+        }
+        if settings.written > 0.0 {
+            self.topics = Topics::for_training();
+        }
+        if inputs.from.is_none() {
+            self.collections.extend(Topics::collections());
+        }
+        let is_held_out =
+            |pair: &mut Pair| xxh3_64(pair.questions[0].as_bytes()).is_multiple_of(MINED_HELD_OUT);
+        self.valid = self.mined.extract_if(.., is_held_out).collect();
+        Ok(())
+    }
+
+    fn take_open_pairs(&mut self) {
+        let random = &mut seeded(0, &[Stream::Split as usize]);
+        let [train, valid] = [Topics::for_training(), Topics::held_out()];
+        self.train = std::mem::take(&mut self.mined);
+        self.train.extend((0..WRITTEN_PAIRS[0]).filter_map(|_| train.pair(random)));
+        self.valid.retain(|pair| pair.label != 0.5);
+        self.valid.extend((0..WRITTEN_PAIRS[1]).filter_map(|_| valid.pair(random)));
+        // Two fitted numbers hardly flatter them.
+        self.calibration = self.valid.clone();
+    }
+
+    fn read_own_pairs(&mut self, path: &Path, inputs: &Inputs, settings: &Settings) -> Result<()> {
+        let (mut train, scale) = read_pairs(path, &inputs.read)?;
+        self.scale = scale;
         let (count, name) = (train.len(), path.display());
         ensure!(
             count >= FEWEST_PAIRS,
@@ -57,33 +130,47 @@ impl Data {
                 xxh3_64_with_seed(pair.questions[0].as_bytes(), settings.seed)
             });
         }
-        let other_set = |path: &Path, hash: &mut Xxh3| {
-            let (pairs, own_scale) = read_pairs(path, &inputs.read, hash)?;
-            ensure!(!pairs.is_empty(), "{}: there are no pairs in it", path.display());
-            ensure!(
-                own_scale == scale,
-                "{}: its labels are not on the scale of {name}",
-                path.display()
-            );
-            Ok(pairs)
-        };
-        let valid = match &inputs.valid {
-            Some(path) => other_set(path, &mut hash)?,
-            None => train.split_off(count - settings.held_out.min(count / 5)),
-        };
-        let test = inputs
-            .test
-            .as_deref()
-            .map_or(Ok(Vec::new()), |path| other_set(path, &mut Xxh3::new()))?;
+        if inputs.valid.is_none() {
+            self.valid = train.split_off(count - settings.held_out.min(count / 5));
+        }
         let calibrating =
             if settings.recipe == RecipeName::Full { CALIBRATION_PAIRS.min(count / 10) } else { 0 };
         // A user's pairs are too few to spare more, and two fitted numbers hardly flatter the rest.
-        let calibration = if inputs.from.is_some() && inputs.valid.is_none() {
-            valid.clone()
+        self.calibration = if inputs.from.is_some() && inputs.valid.is_none() {
+            self.valid.clone()
         } else {
             train.split_off(train.len() - calibrating)
         };
-        Ok(Self { train, valid, calibration, test, scale, fingerprint: hash.digest() })
+        self.train = train;
+        Ok(())
+    }
+
+    fn read_like_train(&self, path: &Path, inputs: &Inputs) -> Result<Vec<Pair>> {
+        let ((pairs, scale), name) = (read_pairs(path, &inputs.read)?, path.display());
+        ensure!(!pairs.is_empty(), "{name}: there are no pairs in it");
+        ensure!(scale == self.scale, "{name}: its labels are not on the training pairs' scale");
+        Ok(pairs)
+    }
+
+    fn hash(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        for Pair { questions: [first, second], label } in self.train.iter().chain(&self.valid) {
+            [first.as_bytes(), b"\0", second.as_bytes(), &label.to_le_bytes()]
+                .iter()
+                .for_each(|bytes| hash.update(bytes));
+        }
+        self.sources
+            .iter()
+            .flat_map(Source::questions)
+            .for_each(|text| hash.update(text.as_bytes()));
+        hash.digest()
+    }
+
+    /// Every question that is trained on, as it was typed.
+    pub fn questions(&self) -> impl Iterator<Item = &str> {
+        let paired = self.train.iter().flat_map(|pair| &pair.questions).map(String::as_str);
+        let written = self.topics.wordings();
+        paired.chain(written).chain(self.sources.iter().flat_map(Source::questions))
     }
 
     /// Never quite 0 or 1, so that its odds are finite.
@@ -91,24 +178,4 @@ impl Data {
         let sum: f64 = self.train.iter().map(|pair| f64::from(pair.label)).sum();
         (sum + 0.5) / (self.train.len() + 1) as f64
     }
-}
-
-fn read_pairs(path: &Path, options: &ReadOptions, hash: &mut Xxh3) -> Result<(Vec<Pair>, Scale)> {
-    let mut file = PairFile::open(path, options)?.with_labels();
-    let mut pairs = Vec::new();
-    let to_pair =
-        |row: &Row| Pair { questions: row.pair.questions().map(str::to_owned), label: row.label };
-    file.process(
-        |rows| Ok(rows.iter().map(to_pair).collect::<Vec<_>>()),
-        |chunk| {
-            pairs.extend(chunk);
-            Ok(())
-        },
-    )?;
-    for Pair { questions: [first, second], label } in &pairs {
-        [first.as_bytes(), b"\0", second.as_bytes(), &label.to_le_bytes()]
-            .iter()
-            .for_each(|bytes| hash.update(bytes));
-    }
-    Ok((pairs, file.reader.scale().unwrap_or(Scale::Binary)))
 }

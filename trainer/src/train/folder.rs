@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::files::{MODEL_FILE, output::is_unfinished};
 
 const RUNS: &str = "runs";
-const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
+pub const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
 const REPORT_FILE: &str = "report.html";
 
 pub struct Folder {

@@ -5,14 +5,17 @@ mod data;
 mod export;
 mod feed;
 mod folder;
+pub mod labels;
 mod learner;
 pub mod leaves;
 pub mod objective;
 mod optimiser;
+mod ranking;
 mod report;
 mod run;
 mod settings;
 mod summary;
+pub mod written;
 
 use std::path::PathBuf;
 
@@ -20,13 +23,15 @@ use anyhow::{Result, bail, ensure};
 use clap::{ArgMatches, builder::ArgPredicate::IsPresent, parser::ValueSource};
 use serde::Serialize;
 
+pub use crate::files::texts::Pair;
 use crate::{
     device,
     files::quora,
     recipes::{Article, Full},
 };
-use checkpoint::{Checkpoint, Record};
-pub use data::{Data, Pair};
+pub use checkpoint::Checkpoint;
+use checkpoint::Record;
+pub use data::Data;
 pub use export::scores;
 use folder::Folder;
 pub use learner::Learner;
@@ -66,7 +71,10 @@ impl Train {
             let saved = &checkpoint.record;
             // Its files may have moved, and fingerprints vouch for what is in them.
             inputs = overlay(&saved.inputs, &inputs, given, |name| {
-                matches!(name, "data" | "valid" | "test" | "vectors" | "teacher" | "wordnet")
+                matches!(
+                    name,
+                    "data" | "valid" | "test" | "vectors" | "teacher" | "wordnet" | "texts"
+                )
             })?;
             settings = overlay(&saved.settings, &settings, given, |name| {
                 matches!(name, "epochs" | "batch" | "learning_rate" | "shards" | "tempering")
@@ -75,7 +83,7 @@ impl Train {
         }
         settings.check()?;
         check_inputs(&inputs, settings.recipe)?;
-        if inputs.data.is_none() {
+        if inputs.data.is_none() && !settings.open {
             let [train, dev] = quora::fetch()?;
             inputs.data = Some(train);
             inputs.test.get_or_insert(dev);
@@ -117,12 +125,15 @@ impl Train {
 
 /// An input that the recipe would ignore is a mistake worth stopping for.
 fn check_inputs(inputs: &Inputs, recipe: RecipeName) -> Result<()> {
-    let Inputs { vectors, from, teacher, wordnet, ensemble, .. } = inputs;
-    let for_full = from.is_some() || teacher.is_some() || wordnet.is_some() || !ensemble.is_empty();
+    let Inputs { vectors, from, teacher, wordnet, ensemble, start, texts, .. } = inputs;
+    let for_full = [from, start, teacher, texts, wordnet].iter().any(|path| path.is_some())
+        || !ensemble.is_empty();
     ensure!(from.is_none() || inputs.data.is_some(), "--from needs your own pairs: --data FILE");
     match recipe {
         RecipeName::Article if for_full => {
-            bail!("--from, --teacher, --wordnet and --ensemble are for --recipe full")
+            bail!(
+                "--from, --start, --teacher, --texts, --wordnet and --ensemble are for --recipe full"
+            )
         }
         RecipeName::Article if vectors.is_none() => {
             bail!("--recipe article needs word vectors: --vectors FILE")

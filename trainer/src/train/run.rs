@@ -133,7 +133,7 @@ impl Run {
         // Through text, so that 0.1 stays 0.1 and does not become the f64 nearest its f32.
         card.settings = serde_json::from_str(&serde_json::to_string(&self.record.settings)?)?;
         card.history.clone_from(&self.record.history);
-        card.best_epoch = Some(self.best_epoch());
+        card.best_epoch = (!card.history.is_empty()).then(|| self.best_epoch());
         let draft = ModelFile::write(&card, recipe.vocabulary(), weights, R::EMBEDDING_PRECISION)?;
         let settings = &self.record.settings;
         let tempering = if settings.features_only { 0.0 } else { settings.tempering };

@@ -43,10 +43,19 @@ pub struct Inputs {
     /// Word vectors for the article's recipe: word2vec, GloVe or fastText .vec, perhaps gzipped
     #[arg(long, value_name = "FILE")]
     pub vectors: Option<PathBuf>,
-    /// Adapt this model to --data: a file, a run's folder, or `shipped` for the built-in one
+    /// Adapt this model to --data: a file, a run's folder, or a built-in one, `shipped` or `open`
     #[arg(long, value_name = "MODEL")]
     pub from: Option<PathBuf>,
-    /// A folder with a BERT encoder to learn from [default: download intfloat/e5-small-v2]
+    /// Run the whole recipe, teacher and all, from this model's weights
+    #[arg(long, value_name = "MODEL", conflicts_with = "from")]
+    pub start: Option<PathBuf>,
+    /// A folder of further texts (.txt), pairs, classes and linked issues to learn from
+    #[arg(long, value_name = "DIR")]
+    pub texts: Option<PathBuf>,
+    /// Write the near neighbours found in --texts to this file, for someone to label
+    #[arg(long, value_name = "FILE", requires = "texts")]
+    pub save_mined: Option<PathBuf>,
+    /// A folder with a BERT encoder to learn from [default: download all-MiniLM-L6-v2]
     #[arg(long, value_name = "DIR")]
     pub teacher: Option<PathBuf>,
     /// WordNet 3's database folder, for synonyms, antonyms and definitions
@@ -63,8 +72,10 @@ pub struct Inputs {
 impl Inputs {
     /// So that `--resume` works from any folder. `-` and `shipped` name no file, and stay.
     pub fn make_absolute(&mut self) {
-        let Self { data, valid, test, vectors, from, teacher, wordnet, ensemble, .. } = self;
-        for path in [data, valid, test, vectors, from, teacher, wordnet]
+        let Self {
+            data, valid, test, vectors, from, start, texts, teacher, wordnet, ensemble, ..
+        } = self;
+        for path in [data, valid, test, vectors, from, start, texts, teacher, wordnet]
             .into_iter()
             .flatten()
             .chain(ensemble)
@@ -83,6 +94,9 @@ impl Inputs {
 pub struct Settings {
     #[arg(long, value_enum, default_value = "full")]
     pub recipe: RecipeName,
+    /// Train without Quora's pairs, on --texts and the project's model-written questions alone
+    #[arg(long, conflicts_with_all = ["data", "from", "vectors"])]
+    pub open: bool,
     /// Passes over the pairs [article: 25; --from: 6]
     #[arg(
         long,
@@ -148,7 +162,7 @@ pub struct Settings {
     #[arg(long, default_value = "0.5")]
     pub average: f32,
     /// LSTM units in each direction [article: 50]
-    #[arg(long, default_value = "96", default_value_if("recipe", "article", "50"))]
+    #[arg(long, default_value = "128", default_value_if("recipe", "article", "50"))]
     pub units: usize,
     /// The forget gate's first bias
     #[arg(long, default_value = "1")]
@@ -164,9 +178,15 @@ pub struct Settings {
     #[arg(long, default_value = "150000", help_heading = ARTICLE)]
     pub max_words: usize,
 
-    /// The width of the embeddings and the alignment
-    #[arg(long, default_value = "128", help_heading = FULL)]
+    /// The width of the embeddings and the search vector
+    #[arg(long, default_value = "192", help_heading = FULL)]
     pub width: usize,
+    /// Units in the layer that reads each piece in its context
+    #[arg(long, default_value = "384", help_heading = FULL)]
+    pub context: usize,
+    /// The width of the alignment, which is --width at most
+    #[arg(long, default_value = "128", help_heading = FULL)]
+    pub alignment: usize,
     /// Units in the score layer
     #[arg(long, default_value = "192", help_heading = FULL)]
     pub score_units: usize,
@@ -176,21 +196,24 @@ pub struct Settings {
     /// Training questions whose vectors are learned from the teacher; 0 turns distillation off
     #[arg(long, default_value = "120000", help_heading = FULL)]
     pub teacher_questions: usize,
-    /// Passes over the teacher's vectors before any pair is seen
-    #[arg(long, default_value = "6", help_heading = FULL)]
+    /// Passes over the teacher's vectors before any pair is seen [--start: 0]
+    #[arg(long, default_value = "6", default_value_if("start", IsPresent, "0"), help_heading = FULL)]
     pub pretrain_epochs: usize,
     /// The chance that a question is swapped for one that is its duplicate by transitivity
     #[arg(long, default_value = "0.4", help_heading = FULL)]
     pub implied: f64,
-    /// Made-up pairs (typos, negations, swapped roles and more) for each real one
-    #[arg(long, default_value = "0.2", help_heading = FULL)]
+    /// Made-up pairs (typos, negations, swapped roles and more) for each real one [--open: 0.9]
+    #[arg(long, default_value = "0.2", default_value_if("open", "true", "0.9"), help_heading = FULL)]
     pub made_up: f64,
-    /// Pairs made by swapping in a synonym, for each real one
-    #[arg(long, default_value = "0.05", help_heading = FULL)]
+    /// Pairs made by swapping in a synonym, for each real one [--open: 0.25]
+    #[arg(long, default_value = "0.05", default_value_if("open", "true", "0.25"), help_heading = FULL)]
     pub synonyms: f64,
-    /// Pairs from the project's model-written questions, for each real one [--from: 0]
-    #[arg(long, default_value = "0.12", default_value_if("from", IsPresent, "0"), help_heading = FULL)]
+    /// Pairs from the project's model-written questions, for each real one [--open: 0.6; --from: 0]
+    #[arg(long, default_value = "0.12", default_value_if("open", "true", "0.6"), default_value_if("from", IsPresent, "0"), help_heading = FULL)]
     pub written: f64,
+    /// Pairs from --texts, for each real one [--open: 0.8]
+    #[arg(long, default_value = "0.15", default_value_if("open", "true", "0.8"), help_heading = FULL)]
+    pub text_pairs: f64,
     /// How far the search cosine tempers the score's confidence; 0 turns it off
     #[arg(long, default_value = "2", help_heading = FULL)]
     pub tempering: f32,
@@ -216,7 +239,7 @@ impl Settings {
 
     pub fn check(&self) -> Result<()> {
         let limits = [
-            ("epochs", self.epochs as f64, 1.0, 1e5),
+            ("epochs", self.epochs as f64, 0.0, 1e5),
             ("batch", self.batch as f64, 1.0, 65_536.0),
             ("held-out", self.held_out as f64, 1.0, 1e9),
             ("learning-rate", self.learning_rate.unwrap_or(1.0).into(), 1e-9, 100.0),
@@ -231,6 +254,9 @@ impl Settings {
             ("vector-length", self.vector_length.into(), 1e-3, 1e3),
             ("max-words", self.max_words as f64, 200.0, 1e7),
             ("width", self.width as f64, 2.0, 1_024.0),
+            ("context", self.context as f64, 1.0, 4_096.0),
+            ("alignment", self.alignment as f64, 1.0, 1_024.0),
+            ("text-pairs", self.text_pairs, 0.0, 10.0),
             ("score-units", self.score_units as f64, 1.0, 4_096.0),
             ("dropout", self.dropout.into(), 0.0, 0.9),
             ("tempering", self.tempering.into(), 0.0, 10.0),

@@ -11,9 +11,10 @@ use crate::{files::load_model, metrics};
 /// `base` is the model that this one was adapted from.
 pub fn print_quality(model: &Model, data: &Data, base: Option<&Path>) -> Result<()> {
     let after = model.card().quality.as_ref().context("the model was not measured")?;
-    let best = model.card().best_epoch.context("the model names no best epoch")?;
-    let in_floats = model.card().history[best].valid_accuracy;
-    report!("Epoch {} was the best, with accuracy {in_floats:.4} in floats.", best + 1);
+    if let Some(best) = model.card().best_epoch {
+        let in_floats = model.card().history[best].valid_accuracy;
+        report!("Epoch {} was the best, with accuracy {in_floats:.4} in floats.", best + 1);
+    }
     report!("The exported file, on the validation pairs:");
     match base {
         Some(base) => {

@@ -33,10 +33,7 @@ impl Kernel for Linear {
         let masked: Vec<f32>;
         let mut gradient = pass.gradient;
         if self.relu {
-            let both = gradient.values.iter().zip(pass.output.values);
-            masked = both
-                .map(|(&gradient, &output)| if output > 0.0 { gradient } else { 0.0 })
-                .collect();
+            masked = through_relu(&pass);
             gradient.values = &masked;
         }
         let mut bias = vec![0.0; gradient.columns];
@@ -46,6 +43,27 @@ impl Kernel for Linear {
         let to_input =
             if pass.first_learns { product(gradient, weight).values } else { Vec::new() };
         vec![to_input, product(gradient.t(), input).values, bias]
+    }
+}
+
+fn through_relu(pass: &Backward) -> Vec<f32> {
+    let both = pass.gradient.values.iter().zip(pass.output.values);
+    both.map(|(&gradient, &output)| if output > 0.0 { gradient } else { 0.0 }).collect()
+}
+
+pub struct ReluOfSum;
+
+impl Kernel for ReluOfSum {
+    type Saved = ();
+
+    fn forward(&self, inputs: &[View]) -> (Matrix, ()) {
+        let both = inputs[0].values.iter().zip(inputs[1].values);
+        let values = both.map(|(first, second)| (first + second).max(0.0)).collect();
+        (Matrix { columns: inputs[0].columns, values }, ())
+    }
+
+    fn backward(&self, pass: Backward, (): ()) -> Vec<Vec<f32>> {
+        vec![through_relu(&pass); 2]
     }
 }
 

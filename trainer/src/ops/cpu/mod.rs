@@ -14,9 +14,9 @@ use shared::kernels::Matrix;
 use super::node::attach;
 use crate::unchecked::View;
 pub(super) use compare::Compare;
-pub(super) use dense::{Linear, Unit};
+pub(super) use dense::{Linear, ReluOfSum, Unit};
 pub(super) use lstm::Lstm;
-pub(super) use pool::{Bag, Pool};
+pub(super) use pool::{Bag, Pool, Spread};
 pub(super) use update::{squares, update};
 
 /// What a backward pass starts from.

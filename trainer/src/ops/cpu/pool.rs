@@ -1,4 +1,4 @@
-//! Ops from a question's tokens to one row.
+//! Ops that follow a batch's layout: from a table to its tokens, and from those to one row.
 
 use std::sync::Arc;
 
@@ -12,6 +12,26 @@ use crate::{
     ops::{Pooling, Sequences},
     unchecked::View,
 };
+
+pub struct Spread(pub Arc<Sequences>);
+
+impl Kernel for Spread {
+    type Saved = ();
+
+    fn forward(&self, inputs: &[View]) -> (Matrix, ()) {
+        let rows: Vec<&[f32]> =
+            self.0.rows.iter().map(|&row| inputs[0].row(row as usize)).collect();
+        (Matrix { columns: inputs[0].columns, values: rows.concat() }, ())
+    }
+
+    fn backward(&self, pass: Backward, (): ()) -> Vec<Vec<f32>> {
+        let (mut to_table, width) = (vec![0.0; pass.inputs[0].values.len()], pass.gradient.columns);
+        vectorised!(for (token, &row) in self.0.rows.iter().enumerate() {
+            add_scaled(&mut to_table[row as usize * width..], 1.0, pass.gradient.row(token));
+        });
+        vec![to_table]
+    }
+}
 
 pub struct Pool(pub Pooling, pub Arc<Sequences>);
 

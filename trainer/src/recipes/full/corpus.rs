@@ -1,4 +1,4 @@
-//! The training pairs, over their distinct normalised questions.
+//! Every distinct normalised question of a run, and the main pairs over them.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -10,47 +10,64 @@ use shared::text::Text;
 
 use super::Example;
 use crate::{
-    files::load_model,
+    files::{clusters::Clusters, load_model, texts::Source},
     random::Random,
-    train::{Pair, scores},
+    train::{Data, scores},
 };
 
+pub fn normalised(text: &str) -> Arc<str> {
+    Text::beginning_of(text).as_str().into()
+}
+
 pub struct Corpus {
+    /// The main pairs' come first.
     pub questions: Vec<Arc<str>>,
+    /// How many those are.
+    paired: usize,
     pairs: Vec<([usize; 2], f32)>,
-    /// For each question, its place in `clusters`.
-    cluster_of: Vec<usize>,
     /// The questions that chains of duplicates join.
-    clusters: Vec<Vec<usize>>,
+    clusters: Clusters,
 }
 
 impl Corpus {
     /// Half of each label comes from the `ensemble`, if there is one.
-    pub fn new(train: &[Pair], ensemble: &[PathBuf]) -> Result<Self> {
-        let normalise = |question: &String| Arc::<str>::from(Text::beginning_of(question).as_str());
-        let texts: Vec<_> =
-            train.par_iter().map(|pair| pair.questions.each_ref().map(normalise)).collect();
+    pub fn new(data: &Data, ensemble: &[PathBuf]) -> Result<Self> {
         let (mut questions, mut places) = (Vec::new(), FxHashMap::default());
-        let mut place = |text: Arc<str>| {
-            *places.entry(text).or_insert_with_key(|text| {
-                questions.push(Arc::clone(text));
-                questions.len() - 1
-            })
+        let mut place_all = |texts: Vec<&str>| -> (Vec<usize>, usize) {
+            let texts: Vec<Arc<str>> = texts.into_par_iter().map(normalised).collect();
+            let place = |text: Arc<str>| {
+                *places.entry(text).or_insert_with_key(|text| {
+                    questions.push(Arc::clone(text));
+                    questions.len() - 1
+                })
+            };
+            (texts.into_iter().map(place).collect(), questions.len())
         };
-        let mut pairs: Vec<_> = texts
-            .into_iter()
-            .zip(train)
-            .map(|(texts, pair)| (texts.map(&mut place), pair.label))
-            .collect();
-        let (cluster_of, clusters) = cluster(questions.len(), &pairs);
+        let sides = data.train.iter().flat_map(|pair| &pair.questions);
+        let (sides, paired) = place_all(sides.map(String::as_str).collect());
+        let labels = data.train.iter().map(|pair| pair.label);
+        let mut pairs: Vec<_> = sides.as_chunks().0.iter().copied().zip(labels).collect();
+
+        let mut links: Vec<[usize; 2]> =
+            pairs.iter().filter(|(_, label)| *label == 1.0).map(|&(pair, _)| pair).collect();
+        let rewordings =
+            data.topics.questions().flat_map(|wordings| wordings.windows(2).flatten().copied());
+        links.extend(place_all(rewordings.collect()).0.as_chunks().0);
+        place_all(data.sources.iter().flat_map(Source::questions).collect());
+        let clusters = Clusters::new(questions.len(), links);
 
         for path in ensemble {
-            let opinions = scores(&load_model(Some(path))?.0, train)?;
-            for (((_, label), score), pair) in pairs.iter_mut().zip(opinions).zip(train) {
+            let opinions = scores(&load_model(Some(path))?.0, &data.train)?;
+            for (((_, label), score), pair) in pairs.iter_mut().zip(opinions).zip(&data.train) {
                 *label += (score.probability as f32 - pair.label) / (2 * ensemble.len()) as f32;
             }
         }
-        Ok(Self { questions, pairs, cluster_of, clusters })
+        Ok(Self { questions, paired, pairs, clusters })
+    }
+
+    /// The questions of the main pairs.
+    pub fn paired(&self) -> &[Arc<str>] {
+        &self.questions[..self.paired]
     }
 
     /// Every pair once. With chance `implied`, a question gives way to another of its cluster,
@@ -64,13 +81,9 @@ impl Corpus {
                     question
                 }
             });
-            let contradicted = label < 0.5 && self.cluster_of[own[0]] == self.cluster_of[own[1]];
+            let contradicted = label < 0.5 && self.are_duplicates(own);
             let chosen = if swapped[0] == swapped[1] || contradicted { own } else { swapped };
-            Example {
-                questions: chosen.map(|question| self.questions[question].clone()),
-                label,
-                teaches_search: false,
-            }
+            Example::new(chosen.map(|question| self.questions[question].clone()), label)
         };
         self.pairs.iter().map(example).collect()
     }
@@ -82,28 +95,12 @@ impl Corpus {
 
     /// May be the question itself.
     pub fn duplicate_of(&self, question: usize, random: &mut Random) -> usize {
-        *self.clusters[self.cluster_of[question]].choose(random).unwrap_or(&question)
+        *self.clusters.around(question).choose(random).unwrap_or(&question)
     }
 
     pub fn are_duplicates(&self, [first, second]: [usize; 2]) -> bool {
-        self.cluster_of[first] == self.cluster_of[second]
+        self.clusters.of(first) == self.clusters.of(second)
     }
-}
-
-fn cluster(questions: usize, pairs: &[([usize; 2], f32)]) -> (Vec<usize>, Vec<Vec<usize>>) {
-    let mut cluster_of: Vec<usize> = (0..questions).collect();
-    let mut clusters: Vec<Vec<usize>> = (0..questions).map(|question| vec![question]).collect();
-    for (pair, _) in pairs.iter().filter(|(_, label)| *label == 1.0) {
-        let mut both = pair.map(|question| cluster_of[question]);
-        both.sort_by_key(|&cluster| clusters[cluster].len());
-        let [smaller, larger] = both;
-        if smaller != larger {
-            let moved = std::mem::take(&mut clusters[smaller]);
-            moved.iter().for_each(|&question| cluster_of[question] = larger);
-            clusters[larger].extend(moved);
-        }
-    }
-    (cluster_of, clusters)
 }
 
 #[cfg(test)]
@@ -111,6 +108,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::train::Pair;
 
     #[test]
     fn implied_pairs_follow_chains_of_duplicates_only() {
@@ -118,9 +116,8 @@ mod tests {
             questions: [first.into(), second.into()],
             label,
         };
-        let corpus =
-            Corpus::new(&[pair("A?", "b", 1.0), pair("B", "c", 1.0), pair("c", "d", 0.0)], &[])
-                .unwrap();
+        let train = vec![pair("A?", "b", 1.0), pair("B", "c", 1.0), pair("c", "d", 0.0)];
+        let corpus = Corpus::new(&Data { train, ..Data::default() }, &[]).unwrap();
         let random = &mut crate::random::seeded(0, &[]);
         let mut seen = BTreeSet::new();
         for mut example in (0..200).flat_map(|_| corpus.examples(0.5, random)) {

@@ -1,20 +1,17 @@
-//! Teaches the encoder the teacher's sentence vectors, so that it knows more than Quora does.
+//! Teaches the encoder the teacher's sentence vectors, so that it knows more than the pairs do.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use candle_core::Tensor;
-use rand::seq::SliceRandom;
+use rand::{Rng, seq::SliceRandom};
 use rustc_hash::FxHashMap;
 use shared::{
     kernels::{Matrix, dot},
     model::Weights,
-    text::{Text, is_stop_word},
-    vocabulary::Vocabulary,
 };
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Corpus, Full, Topics, WordNet};
+use super::Full;
 use crate::{
     ops::{Engine, Floats, Staging},
     progress,
@@ -30,6 +27,8 @@ use crate::{
 /// Embeddings have far to go in few steps here, so they move faster than on pairs.
 const EMBEDDING_SPEED_UP: f32 = 10.0;
 const BATCH: usize = 256;
+/// The share of texts that are read with typos. Their targets stay those of the right spelling.
+const MISSPELT: f64 = 0.06;
 
 /// A unit vector for each of some normalised texts.
 pub struct Targets {
@@ -43,7 +42,7 @@ impl Targets {
         Self { places: texts.iter().cloned().zip(0..).collect(), texts, vectors }
     }
 
-    fn vector(&self, text: &str) -> Option<&[f32]> {
+    pub fn vector(&self, text: &str) -> Option<&[f32]> {
         self.places.get(text).map(|&place| self.vectors.row(place))
     }
 
@@ -77,89 +76,22 @@ impl StagedTargets {
     }
 }
 
-/// What the teacher is asked about: training questions, some as keywords or half typed and some
-/// picked for their rare words; and for the sake of other subjects, the model-written questions,
-/// every word of the vocabulary and WordNet's definitions.
-///
-/// They are chosen by hash and not by seed, so that runs share the teacher's cached answers.
-pub fn texts(
-    corpus: &Corpus,
-    topics: &Topics,
-    vocabulary: &Vocabulary,
-    wordnet: &WordNet,
-    questions: usize,
-) -> Vec<Arc<str>> {
-    let sample = |mut texts: Vec<Arc<str>>, count: usize| {
-        texts.sort_by_cached_key(|text| xxh3_64(text.as_bytes()));
-        texts.truncate(count);
-        texts
-    };
-    let mut texts = sample(corpus.questions.clone(), questions);
-    let fragments = texts.iter().filter_map(|text| {
-        let words: Vec<&str> = text.split(' ').collect();
-        match xxh3_64(text.as_bytes()) % 12 {
-            0 => Some(
-                words.into_iter().filter(|word| !is_stop_word(word)).collect::<Vec<_>>().join(" "),
-            ),
-            1 => Some(words[..words.len() * 2 / 3].join(" ")),
-            _ => None,
-        }
-    });
-    texts.extend(fragments.map(Arc::from).collect::<Vec<_>>());
-    texts.extend(with_new_words(&corpus.questions, &texts, questions / 3));
-    let words = vocabulary.entries().filter(|entry| entry.starts_with(char::is_alphabetic));
-    texts.extend(sample(words.map(Arc::from).collect(), questions / 4));
-    let definitions =
-        wordnet.definitions.iter().map(|text| Text::beginning_of(text).as_str().into());
-    texts.extend(sample(definitions.collect(), questions * 3 / 4));
-    texts.extend(sample(topics.texts().cloned().collect(), questions * 2));
-    texts.retain(|text| !text.is_empty());
-    texts.sort();
-    texts.dedup();
-    texts
-}
-
-/// Up to `count` of `candidates` that each bring a word which the chosen texts hardly have.
-fn with_new_words(candidates: &[Arc<str>], chosen: &[Arc<str>], count: usize) -> Vec<Arc<str>> {
-    const ENOUGH_USES: usize = 3;
-    let mut uses = FxHashMap::<&str, usize>::default();
-    chosen
-        .iter()
-        .flat_map(|text| text.split(' '))
-        .for_each(|word| *uses.entry(word).or_default() += 1);
-    let mut candidates: Vec<&Arc<str>> = candidates.iter().collect();
-    // From the far end of the order that the others were taken in.
-    candidates.sort_by_cached_key(|text| !xxh3_64(text.as_bytes()));
-
-    let mut taken = Vec::new();
-    for text in candidates {
-        let is_new = |word: &str| {
-            word.bytes().all(|byte| byte.is_ascii_lowercase())
-                && uses.get(word).is_none_or(|&uses| uses < ENOUGH_USES)
-        };
-        if taken.len() < count && text.split(' ').any(is_new) {
-            text.split(' ').for_each(|word| *uses.entry(word).or_default() += 1);
-            taken.push(text.clone());
-        }
-    }
-    taken
-}
-
 struct Imitation<'a>(&'a Full);
 
 impl Objective for Imitation<'_> {
-    type Example = Arc<str>;
+    /// What the encoder reads, and what the teacher read.
+    type Example = [Arc<str>; 2];
     type Batch = (Questions, StagedTargets);
 
-    fn stage(&self, texts: &[Arc<str>], staging: &mut Staging) -> Self::Batch {
-        let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
-        (self.0.stage_questions(&texts, staging).0, self.0.targets.stage(&texts, staging))
+    fn stage(&self, texts: &[Self::Example], staging: &mut Staging) -> Self::Batch {
+        let [read, taught] =
+            [0, 1].map(|side| Vec::from_iter(texts.iter().map(|both| &*both[side])));
+        (self.0.stage_questions(&read, staging).0, self.0.targets.stage(&taught, staging))
     }
 
     fn pass(&self, leaves: &mut Leaves, (questions, targets): &Self::Batch) -> Result<Pass> {
-        let encoded = self.0.encode(leaves, questions)?;
-        let mean = ((encoded.search + encoded.sentence)? * 0.5)?;
-        Ok(Pass { loss: targets.loss(leaves, &mean)?, scores: None })
+        let encoded = self.0.encode(leaves, questions, 0.0)?;
+        Ok(Pass { loss: targets.loss(leaves, &encoded.search)?, scores: None })
     }
 }
 
@@ -170,7 +102,7 @@ pub fn pretrain(
     settings: &Settings,
 ) -> Result<Weights> {
     let mut texts = full.targets.texts.clone();
-    if texts.is_empty() {
+    if texts.is_empty() || settings.pretrain_epochs == 0 {
         return Ok(weights);
     }
     let settings = Settings {
@@ -184,9 +116,15 @@ pub fn pretrain(
     let bar = progress::bar("pretraining", 100 * settings.epochs as u64);
     for epoch in 0..settings.epochs {
         texts.shuffle(&mut random);
+        let example = |text: &Arc<str>| {
+            let typed =
+                random.random_bool(MISSPELT).then(|| full.maker.misspelt(text, &mut random));
+            [typed.flatten().map_or_else(|| text.clone(), Arc::from), text.clone()]
+        };
+        let examples: Vec<_> = texts.iter().map(example).collect();
         let advance = |done: f32| bar.set_position((100.0 * (epoch as f32 + done)) as u64);
-        let cosine =
-            1.0 - learner.train_epoch(&Imitation(full), &texts, epoch, &settings, advance)?.loss();
+        let cosine = 1.0
+            - learner.train_epoch(&Imitation(full), &examples, epoch, &settings, advance)?.loss();
         bar.suspend(|| {
             log!("pretraining {}/{}: cosine to the teacher {cosine:.4}", epoch + 1, settings.epochs)
         });

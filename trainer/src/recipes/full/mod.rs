@@ -2,12 +2,15 @@
 
 mod corpus;
 mod distil;
+mod library;
 mod made_up;
+mod mining;
 mod network;
+mod real_words;
 mod start;
 mod subspace;
+mod syllabus;
 mod teacher;
-mod topics;
 mod wordnet;
 
 use std::sync::Arc;
@@ -17,7 +20,6 @@ use rand::seq::SliceRandom;
 use shared::{
     kernels::Precision,
     model::{Card, Weights},
-    text::Text,
     vocabulary::Vocabulary,
 };
 
@@ -27,18 +29,28 @@ use crate::{
     random::Random,
     train::{Data, Inputs, Pair, Settings},
 };
-use corpus::Corpus;
+use corpus::{Corpus, normalised};
 use distil::Targets;
+use library::Library;
 use made_up::Maker;
-use topics::Topics;
 use wordnet::WordNet;
 
 /// A pair of normalised questions.
 pub struct Example {
     questions: [Arc<str>; 2],
     label: f32,
-    /// True of a user's own pairs and of the model-written ones. Quora's would teach its habits.
-    teaches_search: bool,
+    /// `None` leaves the search vector alone. Quora's pairs would teach it Quora's habits.
+    search_label: Option<f32>,
+}
+
+impl Example {
+    fn new(questions: [Arc<str>; 2], label: f32) -> Self {
+        Self { questions, label, search_label: None }
+    }
+
+    fn teaching_search(self) -> Self {
+        Self { search_label: Some(self.label), ..self }
+    }
 }
 
 pub struct Full {
@@ -48,8 +60,10 @@ pub struct Full {
     /// The search vectors to learn, or to keep.
     targets: Targets,
     corpus: Corpus,
-    topics: Topics,
+    library: Library,
     maker: Maker,
+    /// The width of the alignment.
+    alignment: usize,
     adapting: bool,
     dropout: f32,
     features_only: bool,
@@ -59,24 +73,21 @@ impl Recipe for Full {
     const EMBEDDING_PRECISION: Precision = Precision::FourBits;
 
     fn prepare(data: &Data, inputs: &Inputs, settings: &Settings) -> Result<(Self, Weights)> {
-        let corpus = Corpus::new(&data.train, &inputs.ensemble)?;
+        let corpus = Corpus::new(data, &inputs.ensemble)?;
         let wordnet = inputs.wordnet.as_deref().map(WordNet::read).transpose()?.unwrap_or_default();
         if inputs.wordnet.is_none() && inputs.from.is_none() {
             log!(
                 "With no --wordnet, this run learns fewer synonyms and antonyms than the shipped model"
             );
         }
-        let topics = if settings.written > 0.0 { Topics::new() } else { Topics::default() };
         let start = match &inputs.from {
             Some(model) => start::from_model(model, &corpus)?,
-            None => start::from_teacher(
-                inputs.teacher.as_deref(),
-                &corpus,
-                &topics,
-                &wordnet,
-                settings,
-            )?,
+            None => start::from_teacher(data, inputs, &corpus, &wordnet, settings)?,
         };
+        let library = Library::new(data, &start.targets);
+        if let Some(path) = &inputs.save_mined {
+            library.save_neighbours(path)?;
+        }
         let recipe = Self {
             unknown: UnknownVectors {
                 width: start.weights["embedding"].columns,
@@ -85,9 +96,10 @@ impl Recipe for Full {
             vocabulary: start.vocabulary,
             card: start.card,
             targets: start.targets,
-            maker: Maker::new(&data.train, &corpus, wordnet),
+            maker: Maker::new(data, &corpus, wordnet),
             corpus,
-            topics,
+            library,
+            alignment: start.weights["compare.weight"].rows(),
             adapting: inputs.from.is_some(),
             dropout: settings.dropout,
             features_only: settings.features_only,
@@ -108,27 +120,23 @@ impl Recipe for Full {
     }
 
     fn example(&self, pair: &Pair) -> Example {
-        let normalised = |question: &String| Text::beginning_of(question).as_str().into();
-        Example {
-            questions: pair.questions.each_ref().map(normalised),
-            label: pair.label,
-            teaches_search: false,
-        }
+        Example::new(pair.questions.each_ref().map(|text| normalised(text)), pair.label)
     }
 
     fn epoch(&self, settings: &Settings, random: &mut Random) -> Vec<Example> {
         let mut examples = self.corpus.examples(settings.implied, random);
-        examples.iter_mut().for_each(|example| example.teaches_search = self.adapting);
-        let [made_up, synonyms, written] = [settings.made_up, settings.synonyms, settings.written]
-            .map(|share| (share * examples.len() as f64) as usize);
-        examples.extend((0..made_up).filter_map(|_| self.maker.any_pair(&self.corpus, random)));
-        examples
-            .extend((0..synonyms).filter_map(|_| self.maker.synonym_pair(&self.corpus, random)));
-        examples.extend((0..written).filter_map(|_| {
-            let (pair, same) = self.topics.pair(random)?;
-            let label = topics::label(&pair, same, &self.targets);
-            Some(Example { teaches_search: true, label, ..self.maker.finish(pair, same, random)? })
-        }));
+        if self.adapting {
+            examples = examples.into_iter().map(Example::teaching_search).collect();
+        }
+        let Settings { made_up, synonyms, written, text_pairs, .. } = *settings;
+        let (real, Self { maker, corpus, library, targets, .. }) = (examples.len() as f64, self);
+        let mut draw = |share: f64, one: &dyn Fn(&mut Random) -> Option<Example>| {
+            examples.extend((0..(share * real) as usize).filter_map(|_| one(random)));
+        };
+        draw(made_up, &|random| maker.any_pair(corpus, random));
+        draw(synonyms, &|random| maker.synonym_pair(corpus, random));
+        draw(written, &|random| maker.vary(library.written_pair(targets, random)?, random));
+        draw(text_pairs, &|random| maker.vary(library.text_pair(targets, random)?, random));
         examples.shuffle(random);
         examples
     }

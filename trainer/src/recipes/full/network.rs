@@ -45,24 +45,29 @@ const EVEN_COSINE: f64 = 0.68;
 const RANKING_SHARPNESS: f64 = 20.0;
 
 pub fn initial_weights(embedding: Matrix, importance: Vec<f32>, settings: &Settings) -> Weights {
-    let (width, states) = (embedding.columns, 2 * settings.units);
+    let (width, states, context) = (embedding.columns, 2 * settings.units, settings.context);
+    let alignment = settings.alignment.min(width);
     let mut first = Initialiser::new(embedding, 2, settings);
     first.add("importance", 1, importance);
+    first.layer("context_states", states, context, 1.0);
+    first.layer("context_embedding", width, context, 0.7);
     // Small, so that both sentence vectors start as little more than the bag of embeddings.
+    first.layer("gate", context, 1, 0.05);
     first.layer("sentence", states, width, 0.05);
     first.layer("search", states, width, 0.05);
-    first.layer("project_states", states, width, 1.0);
-    first.layer("project_embedding", width, width, 0.5);
-    first.layer("compare", comparison_width(width, clues::COUNT), width, 1.0);
-    first.layer("hidden", score_inputs(width), settings.score_units, 1.0);
+    first.layer("search_context", context, width, 0.1);
+    first.layer("project_states", states, alignment, 1.0);
+    first.layer("project_embedding", width, alignment, 0.5);
+    first.layer("compare", comparison_width(alignment, clues::COUNT), alignment, 1.0);
+    first.layer("hidden", score_inputs(alignment), settings.score_units, 1.0);
     first.layer("score", settings.score_units, 1, 1.0);
     if settings.features_only
         && let Some(hidden) = first.weights.get_mut("hidden.weight")
     {
         // The other inputs are zero in training, so these weights stay zero.
         for row in hidden.values.chunks_exact_mut(hidden.columns) {
-            row[..4 * width].fill(0.0);
-            row[4 * width + features::COUNT..].fill(0.0);
+            row[..4 * alignment].fill(0.0);
+            row[4 * alignment + features::COUNT..].fill(0.0);
         }
     }
     first.weights
@@ -76,8 +81,11 @@ pub struct Batch {
     features: Floats,
     /// [tokens][clues::COUNT]
     clues: Floats,
-    /// [pairs][pairs], zero but for the duplicates' places on the diagonal.
-    ranking_weights: Floats,
+    /// What the search vector should say of each pair.
+    search_labels: Labels,
+    /// For the sentence vector and the search vector, [pairs][pairs]: zero but for the duplicates'
+    /// places on the diagonal.
+    ranking_weights: [Floats; 2],
     /// [pairs][1], one for a pair that teaches the search vector, and zero for the rest.
     teach_search: Floats,
 }
@@ -89,8 +97,10 @@ pub struct Encoded {
     dropped: Tensor,
     /// [tokens][2 * units]
     states: Tensor,
+    /// [questions][2 * units]: each state's maximum.
+    peaks: Tensor,
     /// [questions][width], of length 1.
-    pub sentence: Tensor,
+    bag: Tensor,
     pub search: Tensor,
 }
 
@@ -111,27 +121,39 @@ impl Full {
         (Questions::stage(ids, self.unknown, staging), split)
     }
 
-    pub(super) fn encode(&self, leaves: &mut Leaves, questions: &Questions) -> Result<Encoded> {
+    pub(super) fn encode(
+        &self,
+        leaves: &mut Leaves,
+        questions: &Questions,
+        dropout: f32,
+    ) -> Result<Encoded> {
         let (engine, tokens) = (leaves.engine, questions.tokens(leaves)?);
         let embedded = questions.embed(leaves)?;
-        let dropped = leaves.drop_out(&embedded, self.dropout)?;
+        let dropped = leaves.drop_out(&embedded, dropout)?;
         let states = lstm_states(leaves, &dropped, &tokens)?;
+        let own = engine.spread(&leaves.linear("context_embedding", &dropped)?, &tokens)?;
+        let context = engine.relu_of_sum(&leaves.linear("context_states", &states)?, &own)?;
 
-        let importance = questions.look_up(leaves, "importance")?;
-        let bag = engine.unit(&engine.bag(&embedded, &importance, &tokens)?)?;
-        let pooled = engine.pool(&states, Pooling::Max, &tokens)?;
-        let sentence = engine.unit(&(&bag + leaves.linear("sentence", &pooled)?)?)?;
-        let search = engine.unit(&(&bag + leaves.linear("search", &pooled)?)?)?;
-        Ok(Encoded { tokens, embedded, dropped, states, sentence, search })
+        let importance = engine.spread(&questions.look_up(leaves, "importance")?, &tokens)?;
+        let weights = (leaves.linear("gate", &context)? + importance)?;
+        let each = questions.each_token(leaves)?;
+        let unit_sum = |rows: &Tensor| engine.unit(&engine.bag(rows, &weights, &each)?);
+        let (bag, context) = (unit_sum(&engine.spread(&embedded, &tokens)?)?, unit_sum(&context)?);
+        let peaks = engine.pool(&states, Pooling::Max, &tokens)?;
+        let added =
+            (leaves.linear("search", &peaks)? + leaves.linear("search_context", &context)?)?;
+        let search = engine.unit(&(&bag + added)?)?;
+        Ok(Encoded { tokens, embedded, dropped, states, peaks, bag, search })
     }
 
-    /// [pairs][4 * width]: the sum and |difference| of the two sides' pooled comparisons.
+    /// [pairs][4 * alignment]: the sum and |difference| of the two sides' pooled comparisons.
     fn align(&self, leaves: &mut Leaves, encoded: &Encoded, clues: &Tensor) -> Result<Tensor> {
         let (engine, tokens) = (leaves.engine, &encoded.tokens);
         let own = engine.spread(&leaves.linear("project_embedding", &encoded.dropped)?, tokens)?;
         let pieces = (leaves.linear("project_states", &encoded.states)? + own)?;
         // Detached, so that the cosines keep what the teacher knew of words that Quora lacks.
-        let directions = engine.spread(&engine.unit(&encoded.embedded.detach())?, tokens)?;
+        let leading = encoded.embedded.detach().narrow(1, 0, self.alignment)?.contiguous()?;
+        let directions = engine.spread(&engine.unit(&leading)?, tokens)?;
         let compared = engine.compare(
             [&pieces, &directions, clues],
             leaves.layer("compare")?.each_ref(),
@@ -162,26 +184,26 @@ impl Objective for Full {
         let features =
             paired().flat_map(|(first, second)| Features::new(&first.0, &second.0).scaled());
         let found: Vec<_> = paired()
-            .map(|(first, second)| clues::find([(&first.0, &first.1), (&second.0, &second.1)]))
+            .map(|(first, second)| {
+                clues::find(&self.vocabulary, [(&first.0, &first.1), (&second.0, &second.1)])
+            })
             .collect();
         let clues =
             by_side(&found, |pair, side| pair[side].values.as_flattened()).flatten().copied();
 
         let labels: Vec<f32> = pairs.iter().map(|pair| pair.label).collect();
-        let (duplicates, mut ranking_weights) =
-            (labels.iter().sum::<f32>().max(1.0), vec![0.0; pairs.len().pow(2)]);
-        for (weight, label) in ranking_weights.iter_mut().step_by(pairs.len() + 1).zip(&labels) {
-            *weight = -label / duplicates;
-        }
+        let search_labels: Vec<f32> =
+            pairs.iter().map(|pair| pair.search_label.unwrap_or_default()).collect();
         Batch {
             questions,
             targets: self.targets.stage(&texts, staging),
+            ranking_weights: [&labels, &search_labels].map(|labels| diagonal(labels, staging)),
             labels: Labels::stage(labels, staging),
+            search_labels: Labels::stage(search_labels, staging),
             features: staging.floats(features::COUNT, features),
             clues: staging.floats(clues::COUNT, clues),
-            ranking_weights: staging.floats(pairs.len(), ranking_weights),
             teach_search: staging
-                .floats(1, pairs.iter().map(|pair| f32::from(pair.teaches_search))),
+                .floats(1, pairs.iter().map(|pair| f32::from(pair.search_label.is_some()))),
         }
     }
 
@@ -190,12 +212,14 @@ impl Objective for Full {
         if self.features_only {
             return self.score(
                 leaves,
-                &features.pad_with_zeros(1, 4 * self.unknown.width, 2)?,
+                &features.pad_with_zeros(1, 4 * self.alignment, 2)?,
                 &batch.labels,
             );
         }
-        let encoded = self.encode(leaves, &batch.questions)?;
-        let distance = leaves.engine.manhattan(&encoded.sentence)?;
+        let encoded = self.encode(leaves, &batch.questions, self.dropout)?;
+        let sentence = (&encoded.bag + leaves.linear("sentence", &encoded.peaks)?)?;
+        let sentence = leaves.engine.unit(&sentence)?;
+        let distance = leaves.engine.manhattan(&sentence)?;
         let (first, second) = halves(&encoded.search)?;
         let cosine = (first * second)?.sum_keepdim(1)?;
         let taught =
@@ -211,14 +235,24 @@ impl Objective for Full {
         let mut pass = self.score(leaves, &summary, &batch.labels)?;
         for (weight, loss) in [
             (MANHATTAN_WEIGHT, batch.labels.loss(leaves, MANHATTAN_LOSS, &distance)?),
-            (RANKING_WEIGHT, ranking_loss(leaves, &encoded.sentence, &batch.ranking_weights)?),
-            (COSINE_WEIGHT, batch.labels.loss(leaves, COSINE_LOSS, &taught)?),
+            (RANKING_WEIGHT, ranking_loss(leaves, &sentence, &batch.ranking_weights[0])?),
+            (RANKING_WEIGHT, ranking_loss(leaves, &encoded.search, &batch.ranking_weights[1])?),
+            (COSINE_WEIGHT, batch.search_labels.loss(leaves, COSINE_LOSS, &taught)?),
             (SEARCH_WEIGHT, batch.targets.loss(leaves, &encoded.search)?),
         ] {
             pass.loss = (pass.loss + (loss * weight)?)?;
         }
         Ok(pass)
     }
+}
+
+fn diagonal(labels: &[f32], staging: &mut Staging) -> Floats {
+    let duplicates = labels.iter().sum::<f32>().max(1.0);
+    let mut weights = vec![0.0; labels.len().pow(2)];
+    for (weight, label) in weights.iter_mut().step_by(labels.len() + 1).zip(labels) {
+        *weight = -label / duplicates;
+    }
+    staging.floats(labels.len(), weights)
 }
 
 /// Each duplicate's first question must pick its own second question out of the batch.

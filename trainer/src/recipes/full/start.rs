@@ -5,17 +5,24 @@ use std::{path::Path, sync::Arc};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use shared::{
+    Model,
     kernels::{Matrix, add_scaled, normalise},
     model::{Calibration, Card, ModelFile, Weights},
-    text::Words,
+    text::{Text, Words},
     vocabulary::{TokenId, Unit, Vocabulary},
 };
 
-use super::{Corpus, Targets, Topics, WordNet, distil, network, subspace, teacher::Teacher};
-use crate::{files::load_model, recipes::initial::embedding_table, train::Settings};
+use super::{Corpus, Targets, WordNet, network, real_words, subspace, syllabus, teacher::Teacher};
+use crate::{
+    files::load_model,
+    recipes::initial::{centre, embedding_table},
+    train::{Checkpoint, Data, Inputs, Settings},
+};
 
 /// A piece that makes up this share of all text starts at half the weight of a rare one.
 const HALF_WEIGHT_FREQUENCY: f32 = 0.003;
+/// Enough texts to find how the teacher's vectors lie to ours.
+const ALIGNED_TEXTS: usize = 30_000;
 
 pub struct Start {
     pub vocabulary: Vocabulary,
@@ -24,55 +31,93 @@ pub struct Start {
     pub targets: Targets,
 }
 
+/// With `--start`, the weights are a trained model's, and only the targets are the teacher's.
 pub fn from_teacher(
-    folder: Option<&Path>,
+    data: &Data,
+    inputs: &Inputs,
     corpus: &Corpus,
-    topics: &Topics,
     wordnet: &WordNet,
     settings: &Settings,
 ) -> Result<Start> {
-    let teacher = Teacher::load(folder)?;
-    let (vocabulary, pieces) = teacher.pieces();
-    ensure!(settings.width <= pieces.columns, "--width is over the teacher's, {}", pieces.columns);
-    let count = pieces.rows();
-    let embedding = embedding_table(
-        subspace::principal_components(pieces, settings.width, 0.0),
-        count,
-        settings.vector_length,
-    );
-
-    let mut counts = vec![0.0f32; embedding.rows()];
-    corpus
-        .questions
-        .iter()
-        .flat_map(|question| rows(&vocabulary, question))
-        .for_each(|row| counts[row] += 1.0);
-    let half_weight = HALF_WEIGHT_FREQUENCY * counts.iter().sum::<f32>().max(1.0);
-    let importance: Vec<f32> = counts.iter().map(|count| -(count / half_weight).ln_1p()).collect();
+    let teacher = Teacher::load(inputs.teacher.as_deref())?;
+    let (pieces, table) = teacher.pieces();
+    let (model, mut start) = match &inputs.start {
+        Some(path) => trained(path).map(|(model, start)| (Some(model), start))?,
+        None => (None, untrained(pieces.clone(), table, corpus, settings)?),
+    };
+    start.vocabulary.dictionary = real_words::dictionary(&start.vocabulary, corpus, wordnet);
 
     let asked = if settings.features_only { 0 } else { settings.teacher_questions };
-    let texts = distil::texts(corpus, topics, &vocabulary, wordnet, asked);
-    let mut vectors =
-        Matrix { columns: settings.width, values: vec![0.0; texts.len() * settings.width] };
-    if !texts.is_empty() {
-        // Turned to face the first bags of embeddings, the targets start out half learned.
-        vectors.values.par_chunks_mut(settings.width).zip(&texts).for_each(|(bag, text)| {
-            rows(&vocabulary, text)
-                .for_each(|row| add_scaled(bag, importance[row].exp(), embedding.row(row)));
-            normalise(bag);
-        });
-        let answers = teacher.vectors(&vocabulary, &texts)?;
-        vectors = subspace::rotate(
-            subspace::principal_components(answers, settings.width, 0.5),
-            &vectors,
-        );
+    let texts = syllabus::texts(data, corpus, &pieces, wordnet, asked);
+    if texts.is_empty() {
+        return Ok(start);
     }
-    Ok(Start {
-        vocabulary,
-        card: Card::new(Unit::Pieces, settings.vector_length),
-        weights: network::initial_weights(embedding, importance, settings),
-        targets: Targets::new(texts, vectors),
-    })
+    let mut answers = teacher.vectors(&pieces, &texts)?;
+    // Turned to face what the network says now, the targets start out half learned.
+    let stride = texts.len().div_ceil(ALIGNED_TEXTS);
+    let sample = texts.par_iter().step_by(stride);
+    let width = start.weights["embedding"].columns;
+    let values = if let Some(model) = model {
+        centre(&mut answers, texts.len());
+        sample.flat_map_iter(|text| model.search_vector(&Text::beginning_of(text))).collect()
+    } else {
+        answers = subspace::principal_components(answers, width);
+        sample.flat_map_iter(|text| start.bag(text)).collect()
+    };
+    let vectors = subspace::rotate(&answers, stride, &Matrix { columns: width, values })?;
+    Ok(Start { targets: Targets::new(texts, vectors), ..start })
+}
+
+impl Start {
+    fn new(vocabulary: Vocabulary, card: Card, weights: Weights) -> Self {
+        let none = Matrix { columns: weights["embedding"].columns, values: Vec::new() };
+        Self { vocabulary, card, weights, targets: Targets::new(Vec::new(), none) }
+    }
+
+    fn bag(&self, text: &str) -> Vec<f32> {
+        let (embedding, importance) = (&self.weights["embedding"], &self.weights["importance"]);
+        let mut bag = vec![0.0; embedding.columns];
+        for row in rows(&self.vocabulary, text) {
+            add_scaled(&mut bag, importance.values[row].exp(), embedding.row(row));
+        }
+        normalise(&mut bag);
+        bag
+    }
+}
+
+fn untrained(
+    vocabulary: Vocabulary,
+    table: Matrix,
+    corpus: &Corpus,
+    settings: &Settings,
+) -> Result<Start> {
+    ensure!(settings.width <= table.columns, "--width is over the teacher's, {}", table.columns);
+    let count = table.rows();
+    let table = subspace::principal_components(table, settings.width);
+    let embedding = embedding_table(table, count, settings.vector_length);
+
+    let mut counts = vec![0.0f32; embedding.rows()];
+    let used = corpus.questions.iter().flat_map(|question| rows(&vocabulary, question));
+    used.for_each(|row| counts[row] += 1.0);
+    let half_weight = HALF_WEIGHT_FREQUENCY * counts.iter().sum::<f32>().max(1.0);
+    let importance = counts.iter().map(|count| -(count / half_weight).ln_1p()).collect();
+    let weights = network::initial_weights(embedding, importance, settings);
+    Ok(Start::new(vocabulary, Card::new(Unit::Pieces, settings.vector_length), weights))
+}
+
+fn trained(path: &Path) -> Result<(Model, Start)> {
+    let (model, bytes) = load_model(Some(path))?;
+    let file = ModelFile::parse(&bytes)?;
+    ensure!(
+        file.card.unit == Unit::Pieces,
+        "{}: going on from it needs a model of the full recipe",
+        path.display()
+    );
+    let mut weights = file.weights()?;
+    weights.entry("importance".into()).and_modify(|importance| importance.columns = 1);
+    Checkpoint::unround(path, &mut weights)?;
+    let card = Card { calibration: Calibration::default(), quality: None, ..file.card };
+    Ok((model, Start::new(file.vocabulary, card, weights)))
 }
 
 fn rows(vocabulary: &Vocabulary, text: &str) -> impl Iterator<Item = usize> + use<> {
@@ -84,24 +129,9 @@ fn rows(vocabulary: &Vocabulary, text: &str) -> impl Iterator<Item = usize> + us
 
 /// The model is its own teacher here, so that its search vectors stay near what they were.
 pub fn from_model(path: &Path, corpus: &Corpus) -> Result<Start> {
-    let (model, bytes) = load_model(Some(path))?;
-    let file = ModelFile::parse(&bytes)?;
-    ensure!(
-        file.card.unit == Unit::Pieces,
-        "{}: --from needs a model of the full recipe",
-        path.display()
-    );
-    let mut weights = file.weights()?;
-    weights.entry("importance".into()).and_modify(|importance| importance.columns = 1);
-
-    let search_vector = |text: &Arc<str>| Ok(model.encode(text)?.search_vector().to_vec());
-    let vectors: Vec<Vec<f32>> =
-        corpus.questions.par_iter().map(search_vector).collect::<Result<_>>()?;
-    let vectors = Matrix { columns: vectors[0].len(), values: vectors.concat() };
-    Ok(Start {
-        card: Card { calibration: Calibration::default(), quality: None, ..file.card },
-        vocabulary: file.vocabulary,
-        weights,
-        targets: Targets::new(corpus.questions.clone(), vectors),
-    })
+    let (model, start) = trained(path)?;
+    let search_vector = |text: &Arc<str>| model.search_vector(&Text::beginning_of(text));
+    let values = corpus.questions.par_iter().flat_map_iter(search_vector).collect();
+    let vectors = Matrix { columns: start.weights["embedding"].columns, values };
+    Ok(Start { targets: Targets::new(corpus.questions.clone(), vectors), ..start })
 }

@@ -1,5 +1,6 @@
 //! Brings the teacher's wide vectors down to our width.
 
+use anyhow::{Context, Result};
 use nalgebra::DMatrix;
 use shared::kernels::{Matrix, normalise};
 
@@ -16,8 +17,7 @@ fn to_nalgebra(matrix: &Matrix) -> DMatrix<f64> {
     )
 }
 
-/// The leading principal components, each divided by its deviation to the power `whitening`.
-pub fn principal_components(mut vectors: Matrix, width: usize, whitening: f64) -> Matrix {
+pub fn principal_components(mut vectors: Matrix, width: usize) -> Matrix {
     let rows = vectors.rows();
     centre(&mut vectors, rows);
     let view = View::from(&vectors);
@@ -26,23 +26,25 @@ pub fn principal_components(mut vectors: Matrix, width: usize, whitening: f64) -
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
     let mut axes = Vec::new();
     for &axis in &order[..width] {
-        let scale = (eigen.eigenvalues[axis] / eigen.eigenvalues[order[0]])
-            .max(1e-6)
-            .powf(-whitening / 2.0);
-        axes.extend(eigen.eigenvectors.column(axis).iter().map(|value| (value * scale) as f32));
+        axes.extend(eigen.eigenvectors.column(axis).iter().map(|&value| value as f32));
     }
     product(view, View::new(&axes, vectors.columns).t())
 }
 
-/// `vectors` at length 1, turned as one to lie nearest `onto` (the orthogonal Procrustes problem).
-pub fn rotate(mut vectors: Matrix, onto: &Matrix) -> Matrix {
-    for row in vectors.values.chunks_exact_mut(vectors.columns) {
+/// `vectors`, turned as one so that every `stride`th lies nearest its row of `onto` (the orthogonal
+/// Procrustes problem), and then at length 1. `onto` may be narrower.
+pub fn rotate(vectors: &Matrix, stride: usize, onto: &Matrix) -> Result<Matrix> {
+    let rows = vectors.values.chunks_exact(vectors.columns).step_by(stride);
+    let sample: Vec<f32> = rows.flatten().copied().collect();
+    let overlap = product(View::new(&sample, vectors.columns).t(), onto.into());
+    let svd = to_nalgebra(&overlap).svd(true, true);
+    let (left, right) = svd.u.zip(svd.v_t).context("the teacher's vectors have no basis")?;
+    let by_column: Vec<f32> = (left * right).iter().map(|&value| value as f32).collect();
+    let mut turned = product(vectors.into(), View::new(&by_column, vectors.columns).t());
+    for row in turned.values.chunks_exact_mut(onto.columns) {
         normalise(row);
     }
-    let svd = to_nalgebra(&product(View::from(&vectors).t(), onto.into())).svd(true, true);
-    let Some((left, right)) = svd.u.zip(svd.v_t) else { return vectors };
-    let by_column: Vec<f32> = (left * right).iter().map(|&value| value as f32).collect();
-    product((&vectors).into(), View::new(&by_column, vectors.columns).t())
+    Ok(turned)
 }
 
 #[cfg(test)]
@@ -52,7 +54,7 @@ mod tests {
     #[test]
     fn points_on_a_line_keep_their_distances_in_one_component() {
         let line = Matrix { columns: 2, values: vec![1.0, 1.0, 4.0, 5.0, 7.0, 9.0] };
-        let found = principal_components(line, 1, 0.0).values;
+        let found = principal_components(line, 1).values;
         assert!(
             found
                 .iter()
@@ -64,7 +66,8 @@ mod tests {
     #[test]
     fn a_quarter_turn_is_undone() {
         let onto = Matrix { columns: 2, values: vec![1.0, 0.0, 0.6, 0.8] };
-        let found = rotate(Matrix { columns: 2, values: vec![0.0, 2.0, -0.8, 0.6] }, &onto);
+        let found =
+            rotate(&Matrix { columns: 2, values: vec![0.0, 2.0, -0.8, 0.6] }, 1, &onto).unwrap();
         assert!(
             found
                 .values

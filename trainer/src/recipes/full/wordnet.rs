@@ -22,6 +22,8 @@ pub struct WordNet {
     /// Groups of nouns that are kinds of the same thing.
     pub kindred: Vec<Vec<String>>,
     pub definitions: Vec<String>,
+    /// Every single word that it lists, in any sense.
+    pub words: Vec<String>,
 }
 
 struct Synset<'a> {
@@ -48,6 +50,9 @@ impl WordNet {
             let (index, data) = (read(format!("index.{name}"))?, read(format!("data.{name}"))?);
             let synsets: BTreeMap<&str, Synset> = data.lines().filter_map(synset).collect();
             ensure!(!synsets.is_empty(), "--wordnet: data.{name} is not a WordNet database file");
+            let lemmas = index.lines().filter_map(first_sense).map(|(lemma, _)| lemma);
+            let single = lemmas.filter(|lemma| lemma.bytes().all(|byte| byte.is_ascii_lowercase()));
+            wordnet.words.extend(single.map(String::from));
             let is_usual = |lemma: &str| {
                 uses.get(lemma).is_none_or(|uses| uses.iter().all(|&other| other <= uses[part]))
             };

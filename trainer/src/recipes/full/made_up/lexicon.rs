@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shared::text::is_stop_word;
 
 use super::{Corpus, words};
-use crate::{random::Random, train::Pair};
+use crate::{random::Random, train::Data};
 
 /// Questions remembered for each word.
 const QUESTIONS_KEPT: usize = 200;
@@ -55,8 +55,8 @@ impl<'a> Tally<'a> {
 }
 
 impl Lexicon {
-    pub fn new(train: &[Pair], corpus: &Corpus) -> Self {
-        let names = names(train);
+    pub fn new(data: &Data, corpus: &Corpus) -> Self {
+        let names = names(data);
         let mut lexicon =
             Self { name_set: names.iter().cloned().collect(), names, ..Self::default() };
         let [mut nouns, mut modifiers, mut infinitives, mut participles]: [Tally; 4] =
@@ -123,9 +123,9 @@ impl Lexicon {
     }
 }
 
-fn names(train: &[Pair]) -> Vec<String> {
+fn names(data: &Data) -> Vec<String> {
     let mut uses = FxHashMap::<String, [usize; 2]>::default();
-    for question in train.iter().flat_map(|pair| &pair.questions) {
+    for question in data.questions() {
         for word in
             question.split_whitespace().skip(1).map(|word| word.trim_end_matches(['?', ',', '.']))
         {

@@ -12,7 +12,7 @@ mod tests;
 use rand::{Rng, seq::IndexedRandom};
 
 use super::{Corpus, Example, WordNet};
-use crate::{random::Random, train::Pair};
+use crate::{random::Random, train::Data};
 use edits::Edit;
 use lexicon::Lexicon;
 use lists::Lists;
@@ -76,13 +76,17 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 impl Maker {
-    pub fn new(train: &[Pair], corpus: &Corpus, wordnet: WordNet) -> Self {
-        Self { lists: Lists::new(), lexicon: Lexicon::new(train, corpus), wordnet }
+    pub fn new(data: &Data, corpus: &Corpus, wordnet: WordNet) -> Self {
+        Self { lists: Lists::new(), lexicon: Lexicon::new(data, corpus), wordnet }
     }
 
     pub fn any_pair(&self, corpus: &Corpus, random: &mut Random) -> Option<Example> {
         let (kind, _) = *KINDS.choose_weighted(random, |&(_, share)| share).ok()?;
         (0..ATTEMPTS).find_map(|_| self.make(kind, corpus, random))
+    }
+
+    pub fn misspelt(&self, text: &str, random: &mut Random) -> Option<String> {
+        edits::typo(self, &words(text), random)
     }
 
     pub fn synonym_pair(&self, corpus: &Corpus, random: &mut Random) -> Option<Example> {
@@ -221,22 +225,21 @@ impl Maker {
         self.finish([partner.to_string(), edited], same, random)
     }
 
+    fn finish(&self, pair: [String; 2], same: bool, random: &mut Random) -> Option<Example> {
+        self.vary(Example::new(pair.map(Into::into), same.into()), random)
+    }
+
     /// Now and then varies one side in a way that keeps its meaning.
-    pub fn finish(
-        &self,
-        mut pair: [String; 2],
-        same: bool,
-        random: &mut Random,
-    ) -> Option<Example> {
-        if pair[0] == pair[1] {
+    pub fn vary(&self, mut example: Example, random: &mut Random) -> Option<Example> {
+        if example.questions[0] == example.questions[1] {
             return None;
         }
-        let side = &mut pair[random.random_range(0..2)];
+        let side = &mut example.questions[random.random_range(0..2)];
         if random.random_bool(0.2)
             && let Some(varied) = edits::harmless(self, &words(side), random)
         {
-            *side = varied;
+            *side = varied.into();
         }
-        Some(Example { questions: pair.map(Into::into), label: same.into(), teaches_search: false })
+        Some(example)
     }
 }

@@ -1,5 +1,6 @@
 //! The pretrained encoder that gives the full recipe its word pieces, first embeddings and search
-//! vectors. The default, e5-small-v2 (MIT), lists no Quora among its training data.
+//! vectors. The default is all-MiniLM-L6-v2 (Apache-2.0). Its own training data has Quora pairs,
+//! so it is never asked about a validation or test question.
 
 mod bert;
 mod memory;
@@ -24,15 +25,13 @@ use crate::{files::download, progress};
 use bert::Bert;
 use memory::Memory;
 
-const REPOSITORY: &str = "intfloat/e5-small-v2";
+const REPOSITORY: &str = "sentence-transformers/all-MiniLM-L6-v2";
 /// Each file with its SHA-256.
 const FILES: [(&str, &str); 3] = [
-    ("config.json", "5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f"),
+    ("config.json", "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
     ("vocab.txt", "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
-    ("model.safetensors", "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"),
+    ("model.safetensors", "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
 ];
-/// e5 is trained to see "query: " before a text that it is to match with others like it.
-const PREFIX: [&str; 3] = ["[CLS]", "query", ":"];
 /// Few enough that their activations stay in a core's cache.
 const TEXTS_AT_ONCE: usize = 6;
 /// How many answers an interrupted run can lose.
@@ -92,11 +91,11 @@ impl Teacher {
                     TokenId::Row(row) => id_of_row[row as usize],
                     TokenId::Unknown(_) => unknown,
                 });
-            let text = PREFIX.map(id).into_iter().chain(tokens).take(self.bert.max_tokens() - 1);
+            let text = [id("[CLS]")].into_iter().chain(tokens).take(self.bert.max_tokens() - 1);
             text.chain([id("[SEP]")]).collect::<Vec<_>>()
         };
 
-        let folder = download::cache(&format!("teacher-vectors/{:016x}", self.fingerprint))?;
+        let folder = download::cache(&format!("teacher-answers/{:016x}", self.fingerprint))?;
         let mut memory = Memory::open(folder, self.bert.words.columns)?;
         let missing: Vec<&str> =
             texts.iter().map(|text| &**text).filter(|text| !memory.has(text)).collect();

@@ -1,0 +1,1 @@
+//! Fits how a collection's results are ranked and judged.

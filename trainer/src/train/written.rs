@@ -1,0 +1,130 @@
+//! Model-written questions on subjects, and in styles, that public data lacks.
+//!
+//! In each file, a block is one topic and a line is one question, with bars between its wordings.
+
+use rand::{Rng, seq::IndexedRandom};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    files::texts::{Labelled, LabelledRow, Pair},
+    random::Random,
+};
+
+macro_rules! files {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../questions/", $name, ".txt")))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "affairs",
+    "care",
+    "chats",
+    "clinic",
+    "computing",
+    "details",
+    "everyday",
+    "faqs",
+    "forums",
+    "illness",
+    "support",
+    "symptoms",
+    "treatments",
+    "words"
+];
+/// One topic in this many is held out of training.
+const HELD_OUT: u64 = 14;
+/// Near Quora's share, which the probability is calibrated to.
+const DUPLICATE_SHARE: f64 = 0.45;
+
+/// Each question's wordings.
+type Topic = Vec<Vec<&'static str>>;
+
+#[derive(Clone, Default)]
+pub struct Topics(Vec<Topic>);
+
+fn parse(file: &'static str, held_out: bool) -> Topics {
+    let topic = |block: &'static str| -> Topic {
+        block.trim().lines().map(|line| line.split(" | ").collect()).collect()
+    };
+    let is_held_out = |topic: &Topic| xxh3_64(topic[0][0].as_bytes()).is_multiple_of(HELD_OUT);
+    let topics = file.trim().split("\n\n").map(topic);
+    Topics(topics.filter(|topic| is_held_out(topic) == held_out).collect())
+}
+
+impl Topics {
+    pub fn for_training() -> Self {
+        Self(FILES.iter().flat_map(|(_, file)| parse(file, false).0).collect())
+    }
+
+    pub fn held_out() -> Self {
+        Self(FILES.iter().flat_map(|(_, file)| parse(file, true).0).collect())
+    }
+
+    /// The held-out topics, as one collection for each file.
+    pub fn collections() -> impl Iterator<Item = Labelled> {
+        FILES.iter().map(|(name, file)| {
+            let topics = parse(file, true);
+            let rows = topics.questions().zip(0..).flat_map(|(wordings, class)| {
+                let row = move |&text: &&str| LabelledRow {
+                    question: text.into(),
+                    body: String::new(),
+                    class,
+                };
+                wordings.iter().map(row)
+            });
+            Labelled { name: format!("written {name}"), rows: rows.collect(), broad: false }
+        })
+    }
+
+    /// Each question's wordings.
+    pub fn questions(&self) -> impl Iterator<Item = &[&'static str]> {
+        self.0.iter().flatten().map(Vec::as_slice)
+    }
+
+    pub fn wordings(&self) -> impl Iterator<Item = &str> {
+        self.questions().flatten().map(|text| &**text)
+    }
+
+    /// Two wordings of one question, or two questions on one topic.
+    pub fn pair(&self, random: &mut Random) -> Option<Pair> {
+        let topic = self.0.choose(random)?;
+        let same = random.random_bool(DUPLICATE_SHARE);
+        let pair = if same {
+            topic.choose(random)?.choose_multiple_array(random)?
+        } else {
+            let [first, second] = topic.choose_multiple_array(random)?;
+            let place = random.random_range(0..first.len());
+            // Wordings in the same place tend to share a style or a story, so they are the hardest.
+            let twin = second.get(place).filter(|_| random.random_bool(0.4));
+            [first[place], twin.or_else(|| second.choose(random))?]
+        };
+        Some(Pair { questions: pair.map(String::from), label: same.into() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+    use shared::text::Text;
+
+    use super::*;
+
+    #[test]
+    fn every_topic_makes_both_kinds_of_pair_and_none_is_in_the_behaviour_suite() {
+        let normalised = |text: &str| Text::beginning_of(text).as_str().to_owned();
+        let suite = include_bytes!("../../../shared/model/behaviour.csv");
+        let rows = csv::Reader::from_reader(&suite[..]).into_records().map(Result::unwrap);
+        let suite: FxHashSet<String> =
+            rows.flat_map(|row| [normalised(&row[1]), normalised(&row[2])]).collect();
+        for topics in [Topics::for_training(), Topics::held_out()] {
+            for topic in &topics.0 {
+                assert!(topic.len() > 1 && topic.iter().all(|line| line.len() > 1), "{topic:?}");
+            }
+            let wordings = topics.wordings();
+            let shared: Vec<_> =
+                wordings.filter(|text| suite.contains(&normalised(text))).collect();
+            assert!(shared.is_empty(), "{shared:?}");
+        }
+    }
+}
