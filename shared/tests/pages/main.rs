@@ -1,0 +1,6 @@
+mod html;
+mod links;
+mod markdown;
+mod random;
+mod site;
+mod support;
