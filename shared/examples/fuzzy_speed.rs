@@ -5,14 +5,14 @@ use std::{env, error::Error, fs::File, hint::black_box, thread, time::Instant};
 
 use shared::{
     features::fuzzy,
-    table::{ColumnChoice, PairReader},
+    table::{Choice, PairReader},
     text::Words,
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = env::args().nth(1).ok_or("usage: fuzzy_speed PAIRS.csv")?;
     let (mut reader, mut rows) =
-        (PairReader::new(File::open(path)?, &ColumnChoice::default())?, Vec::new());
+        (PairReader::new(File::open(path)?, &Choice::default())?, Vec::new());
     while let Some(row) = reader.next_row()? {
         rows.push(row);
     }

@@ -6,25 +6,25 @@ use std::{
 };
 
 use super::{
-    Boilerplate, Collection, Entry, Progress, Rarity, SavedVectors, Vectors, templates,
+    Boilerplate, Collection, Entry, Progress, Rarity, Vectors, templates,
     vectors::{self, BLOCK},
 };
 use crate::{
     Model, Note, parallel,
-    table::Questions,
+    table::{IndexFile, Questions},
     text::{Text, is_long},
 };
 
 pub struct Builder {
     collection: Collection,
-    saved: Vec<SavedVectors>,
+    saved: Vec<IndexFile>,
     keeps_encodings: bool,
 }
 
 impl Builder {
     pub fn new(model: Arc<Model>, mut questions: Questions) -> Self {
-        let mut saved = std::mem::take(&mut questions.saved);
-        for index in saved.extract_if(.., |index| !index.are_from(&model)) {
+        let mut saved = std::mem::take(&mut questions.indexes);
+        for index in saved.extract_if(.., |index| !index.are_from(model.checksum())) {
             let cause = "was made with another model, so its questions are encoded again";
             questions.notices.push(format!("{}: the index {cause}", index.name));
         }

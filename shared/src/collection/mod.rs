@@ -40,6 +40,7 @@ use std::sync::{
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::table::INDEX_VERSION;
 use crate::{
     Model,
     model::{Question, Score},
@@ -50,8 +51,6 @@ use boilerplate::Boilerplate;
 pub use builder::Builder;
 use completions::Completions;
 pub use groups::{Criterion, Group, Grouper, Member, Pass};
-pub use index::INDEX_VERSION;
-pub(crate) use index::SavedVectors;
 pub use neighbours::{Neighbour, Neighbours};
 pub use search::{MAX_RESULTS, Match, SearchOptions};
 use spelling::Rarity;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Collection, Group};
-use crate::table::{CsvRows, unused_name};
+use crate::table::{Format, TableWriter, unused_name};
 
 const ROWS_AT_ONCE: usize = 4_096;
 
@@ -19,8 +19,9 @@ impl Collection {
         let source = questions.has_several_sources().then_some("source");
         let added = source.into_iter().chain(["group", "group_size", "representative"]);
         let added: Vec<String> = added.map(|name| unused_name(name, questions.columns())).collect();
-        let mut csv =
-            CsvRows::with_header(questions.columns().iter().chain(&added).map(String::as_str));
+        let mut table =
+            TableWriter::new(out, Format::Csv, questions.columns().iter().chain(&added))?;
+        let mut csv = table.rows();
 
         let (mut numbers, mut count) = (vec![None; groups.len()], 0);
         for row in questions.rows() {
@@ -41,9 +42,9 @@ impl Collection {
             csv.text(if leader == row.place { "true" } else { "false" });
             csv.end_row();
             if (row.place + 1).is_multiple_of(ROWS_AT_ONCE) {
-                out.write_all(&std::mem::take(&mut csv).into_bytes())?;
+                table.write(std::mem::replace(&mut csv, table.rows()))?;
             }
         }
-        out.write_all(&csv.into_bytes())
+        table.write(csv)
     }
 }

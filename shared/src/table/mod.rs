@@ -1,35 +1,31 @@
-//! Tables of pairs and of questions, read from bytes, and results written as CSV.
+//! Files in and out.
+//!
+//! Pairs and questions are read in the same three steps. `documents` tells what a file is, and
+//! unpacks it. `grid` makes tables of it, by their shape. `roles` gives the columns their meanings.
+//! `output` writes results.
 
+mod choice;
 mod documents;
-mod header;
-mod layout;
+mod error;
+mod grid;
+pub(crate) mod index_file;
+mod kind;
 mod limits;
+mod names;
 mod output;
 mod pairs;
 mod questions;
-mod records;
+mod reading;
+mod roles;
 
-pub use documents::Document;
-pub use header::ColumnChoice;
-pub use layout::Scale;
+pub use choice::Choice;
+pub use documents::{Document, to_workbook};
+pub use error::{ErrorKind, Place, TableError};
+pub use index_file::INDEX_VERSION;
+pub(crate) use index_file::IndexFile;
 pub use limits::{MAX_FILE_BYTES, MAX_QUESTIONS, too_many_bytes};
-pub use output::{CsvRows, unused_name};
-pub use pairs::{PairReader, PairRow};
-pub(crate) use questions::Sheet;
+pub use names::{distinct_names, unused_name};
+pub use output::{Format, Rows, TableWriter, Written};
+pub use pairs::{PairReader, PairRow, Scale};
 pub use questions::{Questions, Row};
-
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    /// One row is at fault, and the rows after it can still be read.
-    #[error("line {line}: {cause}")]
-    Row { line: usize, cause: String },
-    #[error("line {line}: {cause}")]
-    Unreadable { line: usize, cause: String },
-    #[error("{0}")]
-    Layout(String),
-    /// The user has to choose the question's column from these.
-    #[error("{cause}; the columns are {}", .columns.join(", "))]
-    Columns { cause: String, columns: Vec<String> },
-    #[error("it is over the limit of {0}")]
-    TooLarge(String),
-}
+pub use reading::Reading;

@@ -1,10 +1,11 @@
-use std::io::{Cursor, Read};
+use std::io::Read;
 
+pub use super::roles::Scale;
 use super::{
-    ColumnChoice, Document, Scale, TableError,
-    documents::{self, Opened},
-    layout::{Layout, parse_label},
-    records::{Lines, Records},
+    Choice, Document, ErrorKind, Reading, TableError,
+    error::excerpt,
+    grid::{Expected, Record, Remark, Table},
+    roles::{PairRoles, select},
 };
 use crate::text::check_length;
 
@@ -23,99 +24,127 @@ impl PairRow {
     }
 }
 
-/// Streams the rows of a CSV, TSV or XLSX file of question pairs.
+/// Streams the rows of a file of question pairs.
 pub struct PairReader<'a> {
-    records: Records<'a>,
-    layout: Layout,
+    table: Table<'a>,
+    roles: PairRoles,
+    reading: Reading,
+    left_out: Option<String>,
 }
 
 impl<'a> PairReader<'a> {
-    pub fn new(bytes: impl Read + Send + 'a, choice: &ColumnChoice) -> Result<Self, TableError> {
-        match documents::open(bytes)? {
-            Opened::Text(text) => Self::from_text(text, choice),
-            Opened::Whole(document) => Self::from_document(document, choice),
+    /// For a file that has no name.
+    pub fn new(bytes: impl Read + Send + 'a, choice: &Choice) -> Result<Self, TableError> {
+        Self::open("", bytes, choice)
+    }
+
+    /// CSV, TSV and JSON Lines may be of any length. Other kinds of file are read whole.
+    pub fn open(
+        name: &str,
+        bytes: impl Read + Send + 'a,
+        choice: &Choice,
+    ) -> Result<Self, TableError> {
+        Self::among(name, Table::of_stream(name, bytes, Expected::Pairs, choice)?, choice)
+    }
+
+    pub fn from_document(
+        name: &str,
+        document: Document,
+        choice: &Choice,
+    ) -> Result<Self, TableError> {
+        Self::among(name, Table::of_document(name, document, Expected::Pairs, choice)?, choice)
+    }
+
+    fn among(name: &str, mut tables: Vec<Table<'a>>, choice: &Choice) -> Result<Self, TableError> {
+        if let [only] = &mut tables[..]
+            && only.sample.is_empty()
+            && only.header.is_none()
+        {
+            only.next_row()?;
+            return Err(TableError::new(ErrorKind::Empty, "the file is empty"));
         }
-    }
-
-    /// Of a workbook, reads the one sheet that holds pairs.
-    pub fn from_document(document: Document, choice: &ColumnChoice) -> Result<Self, TableError> {
-        let text = match document {
-            Document::Plain(bytes) => bytes,
-            Document::Decoded(text) => text.into(),
-            Document::Page(_) => return Err(TableError::Layout("a page holds no pairs".into())),
-            Document::Workbook(sheets) => {
-                let has_pairs = |(_, csv): &&(String, String)| {
-                    Layout::find(&mut Lines::new(csv.as_bytes()), choice).is_ok()
-                };
-                match sheets.iter().filter(has_pairs).collect::<Vec<_>>()[..] {
-                    [(first, _), (second, _), ..] => {
-                        let cause =
-                            format!("the sheets {first} and {second} both hold pairs; keep one");
-                        return Err(TableError::Layout(cause));
-                    }
-                    [(_, csv)] => csv.clone().into(),
-                    // The first will say what it lacks.
-                    [] => sheets.into_iter().next().unwrap_or_default().1.into(),
-                }
-            }
+        let mut selection = select(tables, choice, PairRoles::find)?;
+        if selection.tables.len() > 1 {
+            let error =
+                TableError::new(ErrorKind::Sheet, "pairs are read from one sheet at a time");
+            return Err(error.among(&selection.sheets));
+        }
+        let (mut table, roles) = selection.tables.remove(0);
+        let [first, second] = roles.questions;
+        let name_of = |column: usize| table.columns[column].clone();
+        let reading = Reading {
+            columns: table.columns.clone(),
+            question: name_of(first),
+            second: Some(name_of(second)),
+            label: roles.label.map(|(column, _)| name_of(column)),
+            id: roles.id.map(name_of),
+            ..selection.reading(name, &table)
         };
-        Self::from_text(Cursor::new(text), choice)
-    }
-
-    fn from_text(text: impl Read + Send + 'a, choice: &ColumnChoice) -> Result<Self, TableError> {
-        let mut lines = Lines::new(text);
-        let mut layout = Layout::find(&mut lines, choice)?;
-        let (delimiter, width) = (layout.delimiter, layout.header.len());
-        // Spreadsheets pad every row with empty cells, out to the last one ever touched.
-        while layout.header.pop_if(|name| name.is_empty()).is_some() {}
-        Ok(Self { records: Records { lines, delimiter, width, rejoined: Vec::new() }, layout })
+        if !table.has_names {
+            let columns = roles.questions.into_iter().chain(roles.label.map(|(column, _)| column));
+            for (column, name) in columns.zip(["question1", "question2", "is_duplicate"]) {
+                table.columns[column] = name.into();
+            }
+        }
+        Ok(Self { table, roles, reading, left_out: selection.left_out })
     }
 
     /// The file's own column names, or made-up ones if it has no header.
     pub fn header(&self) -> &[String] {
-        &self.layout.header
+        &self.table.columns
     }
 
     pub fn question_columns(&self) -> [usize; 2] {
-        self.layout.questions
+        self.roles.questions
     }
 
     pub fn id_column(&self) -> Option<usize> {
-        self.layout.id
+        self.roles.id
     }
 
     /// `None` if the file has no labels.
     pub fn scale(&self) -> Option<Scale> {
-        self.layout.label.map(|(_, scale)| scale)
+        self.roles.label.map(|(_, scale)| scale)
     }
 
-    /// The lines so far on which a row that a bare line break had split was put together again.
-    pub fn rejoined_lines(&self) -> &[usize] {
-        &self.records.rejoined
+    /// What has been read so far.
+    pub fn reading(&self) -> Reading {
+        self.reading.clone()
+    }
+
+    /// What the user should know of how it was read.
+    pub fn notices(&self) -> Vec<String> {
+        let notices = self.left_out.iter().cloned().chain(self.table.remarks.notices());
+        notices.map(|notice| format!("{}: {notice}", self.reading.file)).collect()
     }
 
     /// The row's label, from 0 to 1.
     pub fn label(&self, row: &PairRow) -> Result<f32, TableError> {
-        let (column, scale) = self.layout.label.ok_or_else(|| {
-            let cause =
-                "it has no is_duplicate column; name yours with --columns FIRST,SECOND,LABEL";
-            TableError::Layout(cause.into())
-        })?;
-        parse_label(&row.cells[column], scale).ok_or_else(|| {
+        let missing =
+            || TableError::columns("it has no is_duplicate column", &self.reading.columns);
+        let (column, scale) = self.roles.label.ok_or_else(missing)?;
+        scale.parse(&row.cells[column]).ok_or_else(|| {
             let expected = if scale == Scale::Binary { "0 or 1" } else { "a number from 1 to 5" };
-            let value: String = row.cells[column].chars().take(40).collect();
-            let cause = format!("{} is {value:?}, but must be {expected}", self.header()[column]);
-            TableError::Row { line: row.line, cause }
+            let (name, value) = (&self.header()[column], excerpt(&row.cells[column]));
+            self.fault(row.line, format!("{name} is {value}, but must be {expected}"))
         })
     }
 
     pub fn next_row(&mut self) -> Result<Option<PairRow>, TableError> {
-        let Some((line, cells)) = self.records.next_under(&self.layout.header)? else {
-            return Ok(None);
-        };
-        let row = PairRow { line, cells, question_columns: self.layout.questions };
+        let Some(Record { line, mut cells, .. }) = self.table.next_row()? else { return Ok(None) };
+        // The header has been written out by now, so there is no column to add them under.
+        let beside: String = cells.drain(self.table.columns.len()..).collect();
+        if !beside.is_empty() {
+            self.table.remarks.add(Remark::Beside, line, &beside);
+        }
+        let row = PairRow { line, cells, question_columns: self.roles.questions };
         let checked = row.questions().into_iter().try_for_each(check_length);
-        checked.map_err(|error| TableError::Row { line, cause: error.to_string() })?;
+        checked.map_err(|error| self.fault(line, error.to_string()))?;
+        self.reading.rows += 1;
         Ok(Some(row))
+    }
+
+    fn fault(&self, line: usize, cause: String) -> TableError {
+        TableError::row(line, cause).in_sheet(&self.table.sheet)
     }
 }

@@ -2,6 +2,5 @@
 
 mod groups;
 mod index;
-mod reading;
 mod search;
 mod support;

@@ -34,7 +34,7 @@ impl Dedupe {
     pub fn run(self) -> Result<()> {
         let criterion = Criterion { threshold: self.threshold, related: self.related };
         ensure!(criterion.is_valid(), "--threshold must be from 0 to 1, such as 0.8");
-        let model = self.model.load()?;
+        let model = self.model.load_for(self.out.as_deref())?;
         write_result(self.out.as_deref(), &self.questions.paths(), |out| {
             let collection = questions::encode(Builder::new(model.into(), self.questions.read()?));
             let (mut grouper, mut pass) = (Grouper::default(), Pass::new(criterion));

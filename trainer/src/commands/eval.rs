@@ -2,13 +2,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
-use shared::table::Scale;
+use shared::table::{Format, Scale, TableWriter};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{ModelChoice, NoteCounts};
 use crate::{
     files::{
-        output::write_result,
+        output::{format_of, write_result, write_table},
         pairs::{PairFile, ReadOptions, Row},
     },
     metrics::{self, Outcome},
@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Eval {
-    /// A CSV or TSV file of labelled pairs, perhaps gzipped or zipped, or - for standard input
+    /// CSV, TSV, XLSX, JSON or JSON Lines of labelled pairs, perhaps gzipped or zipped; - is standard input
     pairs: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
@@ -26,7 +26,7 @@ pub struct Eval {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Write here, not to standard output
+    /// Write here, not to standard output, as .csv, .tsv, .json, .jsonl or .xlsx
     #[arg(long)]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -39,7 +39,8 @@ fn hashes(row: &Row) -> [u64; 2] {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let model = self.model.load()?;
+        let model = self.model.load_for(self.out.as_deref())?;
+        let format = format_of(self.out.as_deref())?;
         let seen = self
             .unseen_in
             .as_deref()
@@ -67,8 +68,24 @@ impl Eval {
         notes.report();
 
         let quality = metrics::quality(&outcomes, file.reader.scale().unwrap_or(Scale::Binary));
-        write_result(self.out.as_deref(), &[&self.pairs], |out| {
-            if self.json {
+        let inputs =
+            Vec::from_iter([&self.pairs].into_iter().chain(&self.unseen_in).map(PathBuf::as_path));
+        let is_json = self.json || matches!(format, Some(Format::Json | Format::Jsonl));
+        if format.is_some() && !is_json {
+            return write_table(self.out.as_deref(), &inputs, |out, format| {
+                let mut table = TableWriter::new(out, format, ["measure", "value"])?;
+                let mut rows = table.rows();
+                for (name, value) in metrics::rows(&quality) {
+                    rows.text(&name);
+                    rows.number(value.parse().unwrap_or(f64::NAN));
+                    rows.end_row();
+                }
+                table.write(rows)?;
+                Ok(table.finish()?.notices)
+            });
+        }
+        write_result(self.out.as_deref(), &inputs, |out| {
+            if is_json {
                 return Ok(writeln!(out, "{}", serde_json::to_string(&quality)?)?);
             }
             for (name, value) in metrics::rows(&quality) {

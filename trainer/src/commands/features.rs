@@ -8,22 +8,22 @@ use anyhow::Result;
 use shared::{
     Note,
     features::NAMES,
-    table::CsvRows,
+    table::{Format, TableWriter},
     text::{NORMALISER_VERSION, Text},
 };
 use xxhash_rust::xxh3::Xxh3;
 
 use super::NoteCounts;
 use crate::files::{
-    output::{save, write_result},
+    output::{save, write_table},
     pairs::{PairFile, ReadOptions, Row},
 };
 
 #[derive(clap::Args)]
 pub struct Features {
-    /// A CSV or TSV file of pairs, perhaps gzipped or zipped, or - for standard input
+    /// CSV, TSV, XLSX, JSON or JSON Lines of pairs, perhaps gzipped or zipped; - is standard input
     pairs: PathBuf,
-    /// Write here, not to standard output. A file already made from the same input is kept
+    /// Write here, not to standard output, as .csv, .tsv, .json, .jsonl or .xlsx. A file already made from the same input is kept
     #[arg(long)]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -37,10 +37,10 @@ impl Features {
         let input = self.out.as_ref().and_then(|_| fingerprint(&self.pairs));
         let receipt = || {
             let (input, output) = (input?, fingerprint(self.out.as_ref()?)?);
-            let ReadOptions { columns, skip_bad_rows } = &self.read;
             let release = env!("CARGO_PKG_VERSION");
             Some(format!(
-                "{input:032x} {output:032x} {release} {NORMALISER_VERSION} {columns:?} {skip_bad_rows}\n"
+                "{input:032x} {output:032x} {release} {NORMALISER_VERSION} {:?}\n",
+                self.read
             ))
         };
         if let Some(saved) = receipt_path.as_ref().and_then(|path| fs::read_to_string(path).ok())
@@ -50,7 +50,9 @@ impl Features {
             return Ok(());
         }
         let mut file = PairFile::open(&self.pairs, &self.read)?;
-        write_result(self.out.as_deref(), &[&self.pairs], |out| write_features(&mut file, out))?;
+        write_table(self.out.as_deref(), &[&self.pairs], |out, format| {
+            write_features(&mut file, out, format)
+        })?;
         receipt_path
             .zip(receipt())
             .map_or(Ok(()), |(path, receipt)| save(&path, receipt.as_bytes()))
@@ -64,18 +66,16 @@ fn fingerprint(path: &Path) -> Option<u128> {
     Some(hash.digest128())
 }
 
-fn write_features(file: &mut PairFile, out: &mut dyn Write) -> Result<()> {
+fn write_features(file: &mut PairFile, out: &mut dyn Write, format: Format) -> Result<Vec<String>> {
     let (header, questions) = (file.reader.header(), file.reader.question_columns());
     // Run on its own output, it replaces the old features.
     let kept: Vec<usize> =
         (0..header.len()).filter(|&column| !NAMES.contains(&&*header[column])).collect();
-    out.write_all(
-        &CsvRows::with_header(kept.iter().map(|&column| &*header[column]).chain(NAMES))
-            .into_bytes(),
-    )?;
-    let notes = NoteCounts::default();
+    let names = kept.iter().map(|&column| &*header[column]).chain(NAMES);
+    let mut table = TableWriter::new(out, format, names)?;
+    let (empty, notes) = (table.rows(), NoteCounts::default());
     let describe = |rows: &[Row]| {
-        let mut csv = CsvRows::default();
+        let mut batch = empty.clone();
         for row in rows {
             let texts = row.pair.questions().map(Text::beginning_of);
             if texts.iter().any(|text| text.cut) {
@@ -86,15 +86,15 @@ fn write_features(file: &mut PairFile, out: &mut dyn Write) -> Result<()> {
             }
             for &column in &kept {
                 let side = questions.iter().position(|&question| question == column);
-                csv.text(side.map_or(&row.pair.cells[column], |side| texts[side].as_str()));
+                batch.text(side.map_or(&row.pair.cells[column], |side| texts[side].as_str()));
             }
             let features = shared::features::Features::new(&texts[0].words, &texts[1].words);
-            features.0.into_iter().for_each(|value| csv.number(value));
-            csv.end_row();
+            features.0.into_iter().for_each(|value| batch.number(value));
+            batch.end_row();
         }
-        Ok(csv.into_bytes())
+        Ok(batch)
     };
-    file.process(describe, |bytes| Ok(out.write_all(&bytes)?))?;
+    file.process(describe, |batch| Ok(table.write(batch)?))?;
     notes.report();
-    Ok(())
+    Ok(table.finish()?.notices)
 }

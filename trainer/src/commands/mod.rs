@@ -9,14 +9,14 @@ mod predict;
 mod search;
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use anyhow::Result;
 use shared::{Model, Note, model::Score};
 
-use crate::files::{self, pairs::Row};
+use crate::files::{self, MODEL_FILE, output::refuse_overwriting, pairs::Row};
 pub use compare::Compare;
 pub use dedupe::Dedupe;
 pub use eval::Eval;
@@ -27,7 +27,8 @@ pub use search::Search;
 
 #[derive(clap::Args)]
 struct ModelChoice {
-    /// A model file or a run's folder [default: the built-in model]
+    /// A model file, a run's folder, or a built-in model: `shipped`, or `open`, which saw no Quora
+    /// [default: shipped]
     #[arg(long)]
     model: Option<PathBuf>,
 }
@@ -35,6 +36,15 @@ struct ModelChoice {
 impl ModelChoice {
     fn load(&self) -> Result<Model> {
         Ok(files::load_model(self.model.as_deref())?.0)
+    }
+
+    /// For a command that writes to `out`, which must not replace the model.
+    fn load_for(&self, out: Option<&Path>) -> Result<Model> {
+        if let (Some(model), Some(out)) = (&self.model, out) {
+            let file = if model.is_dir() { model.join(MODEL_FILE) } else { model.clone() };
+            refuse_overwriting(out, &file, "model's")?;
+        }
+        self.load()
     }
 }
 

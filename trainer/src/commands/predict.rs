@@ -1,24 +1,24 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use shared::table::CsvRows;
+use shared::table::TableWriter;
 
 use super::{ModelChoice, NoteCounts};
 use crate::files::{
-    output::write_result,
+    output::write_table,
     pairs::{PairFile, ReadOptions, Row},
 };
 
 #[derive(clap::Args)]
 pub struct Predict {
-    /// A CSV or TSV file of pairs, perhaps gzipped or zipped, or - for standard input
+    /// CSV, TSV, XLSX, JSON or JSON Lines of pairs, perhaps gzipped or zipped; - is standard input
     pairs: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
     /// The share of duplicates that you expect, if it is not that of the training pairs
     #[arg(long, value_name = "SHARE")]
     prior: Option<f64>,
-    /// Write here, not to standard output
+    /// Write here, not to standard output, as .csv, .tsv, .json, .jsonl or .xlsx
     #[arg(long)]
     out: Option<PathBuf>,
     #[command(flatten)]
@@ -29,35 +29,34 @@ impl Predict {
     pub fn run(self) -> Result<()> {
         let is_share = |prior| 0.0 < prior && prior < 1.0;
         ensure!(self.prior.is_none_or(is_share), "--prior must be between 0 and 1, such as 0.17");
-        let model = self.model.load()?;
+        let model = self.model.load_for(self.out.as_deref())?;
         let odds = |share: f64| share / (1.0 - share);
         let shift = self.prior.map(|prior| odds(prior) / odds(model.card().duplicate_share));
 
         let mut file = PairFile::open(&self.pairs, &self.read)?;
         let id = file.reader.id_column();
-        let header = CsvRows::with_header([
-            id.map_or("row", |id| &file.reader.header()[id]),
-            "is_duplicate",
-        ])
-        .into_bytes();
+        let header =
+            [id.map_or("row", |id| &file.reader.header()[id]), "is_duplicate"].map(String::from);
         let notes = NoteCounts::default();
-        let predict = |rows: &[Row]| {
-            let mut csv = CsvRows::default();
-            for row in rows {
-                match id {
-                    Some(id) => csv.text(row.pair.cells[id].trim()),
-                    None => csv.text(&row.number.to_string()),
+        write_table(self.out.as_deref(), &[&self.pairs], |out, format| {
+            let mut table = TableWriter::new(out, format, header)?;
+            let empty = table.rows();
+            let predict = |rows: &[Row]| {
+                let mut batch = empty.clone();
+                for row in rows {
+                    match id {
+                        Some(id) => batch.text(row.pair.cells[id].trim()),
+                        None => batch.number(row.number as f64),
+                    }
+                    let p = notes.score(&model, row)?.probability;
+                    // Bayes' rule: a new prior multiplies the odds.
+                    batch.number(shift.map_or(p, |shift| p * shift / (p * shift + (1.0 - p))));
+                    batch.end_row();
                 }
-                let p = notes.score(&model, row)?.probability;
-                // Bayes' rule: a new prior multiplies the odds.
-                csv.number(shift.map_or(p, |shift| p * shift / (p * shift + (1.0 - p))));
-                csv.end_row();
-            }
-            Ok(csv.into_bytes())
-        };
-        write_result(self.out.as_deref(), &[&self.pairs], |out| {
-            out.write_all(&header)?;
-            file.process(predict, |bytes| Ok(out.write_all(&bytes)?))
+                Ok(batch)
+            };
+            file.process(predict, |batch| Ok(table.write(batch)?))?;
+            Ok(table.finish()?.notices)
         })?;
         notes.report();
         Ok(())

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use shared::{
     collection::{Builder, MAX_RESULTS, SearchOptions},
-    table::{CsvRows, Row},
+    table::{Format, Row, TableWriter},
 };
 
 use super::{ModelChoice, NoteCounts};
@@ -47,7 +47,7 @@ impl Search {
         let inputs = [self.questions.paths(), vec![&self.queries]].concat();
         let from_standard = inputs.iter().filter(|path| is_standard(path)).count();
         ensure!(from_standard < 2, "only one of the files can be standard input");
-        let model = self.model.load()?;
+        let model = self.model.load_for(self.out.as_deref())?;
         let queries = questions::read(&[&self.queries], &self.query_columns, "--query-columns")?;
         queries.notices.iter().for_each(|notice| log!("{notice}"));
         let queries: Vec<Row> = queries.rows().collect();
@@ -57,7 +57,7 @@ impl Search {
             let collection = questions::encode(builder.without_encodings());
             collection.prepare_search();
             let header = ["query_id", "rank", "id", "question", "probability", "verdict"];
-            out.write_all(&CsvRows::with_header(header).into_bytes())?;
+            let mut table = TableWriter::new(out, Format::Csv, header)?;
             let notes = NoteCounts::default();
             let bar = progress::bar("searching", queries.len() as u64);
             for queries in queries.chunks(QUERIES_AT_ONCE) {
@@ -65,7 +65,7 @@ impl Search {
                     queries.iter().map(|row| (row.question(), row.body())).collect();
                 let found =
                     collection.search_many(&texts, SearchOptions { top: self.top, all: self.all });
-                let mut csv = CsvRows::default();
+                let mut csv = table.rows();
                 for (query, matches) in queries.iter().zip(found) {
                     for (rank, found) in (1..).zip(matches) {
                         found.notes.iter().for_each(|&note| notes.add(note));
@@ -79,7 +79,7 @@ impl Search {
                         csv.end_row();
                     }
                 }
-                bar.suspend(|| out.write_all(&csv.into_bytes()))?;
+                bar.suspend(|| table.write(csv))?;
                 bar.inc(queries.len() as u64);
             }
             bar.suspend(|| notes.report());

@@ -21,6 +21,7 @@ pub fn name(path: &Path) -> String {
 }
 
 pub fn open(path: &Path) -> Result<Stream> {
+    ensure!(!path.is_dir(), "this is a folder; name a file, or make one of a site with `index`");
     let source: Stream =
         if is_standard(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut source = BufReader::with_capacity(1 << 16, source);
@@ -42,7 +43,11 @@ fn unzip(path: &Path) -> Result<Stream> {
         }
     }
     let names: Vec<&str> = members.iter().map(|(_, name)| name.as_str()).collect();
-    if names.contains(&"xl/workbook.xml") {
+    // The reader knows a workbook, and says what any other document is.
+    if ["[Content_Types].xml", "xl/workbook.xml", "mimetype"]
+        .iter()
+        .any(|mark| names.contains(mark))
+    {
         return Ok(Box::new(File::open(path)?));
     }
     let [(index, _)] = members[..] else {

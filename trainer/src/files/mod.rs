@@ -2,12 +2,15 @@
 
 pub mod clusters;
 pub mod download;
+mod flags;
 pub mod input;
 pub mod output;
 pub mod pairs;
 pub mod questions;
 pub mod quora;
+pub mod site;
 pub mod texts;
+mod unfinished;
 pub mod vectors;
 
 use std::{borrow::Cow, fs, path::Path};

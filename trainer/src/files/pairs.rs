@@ -5,21 +5,32 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use shared::table::{ColumnChoice, PairReader, PairRow, TableError};
+use shared::table::{Choice, ErrorKind, PairReader, PairRow, TableError};
 
-use super::input;
+use super::{flags::advise, input};
 use crate::progress;
 
 /// Rows in memory at once are about twice this much text, however long the file is.
 const BATCH_BYTES: usize = 1 << 20;
 /// Rows that one thread takes at a time.
 const CHUNK_ROWS: usize = 64;
+const COLUMNS: &str = "FIRST,SECOND[,LABEL]";
 
 #[derive(clap::Args, Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ReadOptions {
-    /// The question columns and, if needed, the label: names, or numbers in a file with no header
-    #[arg(long, value_delimiter = ',', value_name = "FIRST,SECOND[,LABEL]")]
+    /// The question columns and, if needed, the label, by name or by number
+    #[arg(long, value_delimiter = ',', value_name = COLUMNS)]
     pub columns: Vec<String>,
+    /// The id's column, or "" for none
+    #[arg(long, value_name = "COLUMN")]
+    pub id_column: Option<String>,
+    /// The workbook's sheet, or the JSON file's list, that has the pairs
+    #[arg(long)]
+    pub sheet: Option<String>,
+    /// The line that has the columns' names, or 0 for none
+    #[arg(long, value_name = "LINE")]
+    pub header: Option<usize>,
     /// Report each malformed row and go on, instead of stopping at the first
     #[arg(long)]
     pub skip_bad_rows: bool,
@@ -45,13 +56,19 @@ pub struct PairFile {
 impl PairFile {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         if !matches!(options.columns.len(), 0 | 2 | 3) {
-            bail!("--columns takes two or three columns: FIRST,SECOND[,LABEL]");
+            bail!("--columns takes two or three columns: {COLUMNS}");
         }
         let name = input::name(path);
-        let open = || {
-            anyhow::Ok(PairReader::new(input::open(path)?, &ColumnChoice(options.columns.clone()))?)
+        let choice = Choice {
+            columns: options.columns.clone(),
+            id: options.id_column.clone(),
+            sheets: Vec::from_iter(options.sheet.clone()),
+            header: options.header,
+            lines: false,
         };
-        let reader = open().with_context(|| name.clone())?;
+        let file = input::open(path).with_context(|| name.clone())?;
+        let reader = PairReader::open(&name, file, &choice);
+        let reader = reader.map_err(|error| advise(&name, error, "--", COLUMNS))?;
         Ok(Self {
             name,
             reader,
@@ -85,13 +102,8 @@ impl PairFile {
             batch = next?;
         }
         drop(progress);
-        if let [first, ..] = self.reader.rejoined_lines() {
-            let count = self.reader.rejoined_lines().len();
-            log!(
-                "{}: rejoined {count} row(s) split by a line break, the first on line {first}",
-                self.name
-            );
-        }
+        log!("{}", self.reader.reading());
+        self.reader.notices().iter().for_each(|notice| log!("{notice}"));
         if self.skipped > 0 {
             log!("{}: skipped {} of {} rows", self.name, self.skipped, self.rows);
         }
@@ -107,14 +119,14 @@ impl PairFile {
                     bytes += row.pair.cells.iter().map(|cell| cell.len() + 8).sum::<usize>();
                     batch.push(row);
                 }
-                Err(error @ TableError::Row { .. }) if self.skip_bad_rows => {
+                Err(error) if error.kind == ErrorKind::Row && self.skip_bad_rows => {
                     log!("{}: {error} (skipped)", self.name);
                     self.skipped += 1;
                 }
-                Err(error @ TableError::Row { .. }) => {
+                Err(error) if error.kind == ErrorKind::Row => {
                     bail!("{}: {error}. Mend it, or pass --skip-bad-rows", self.name)
                 }
-                Err(error) => bail!("{}: {error}", self.name),
+                Err(error) => return Err(advise(&self.name, error, "--", COLUMNS)),
             }
             self.rows += 1;
         }

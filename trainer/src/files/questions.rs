@@ -2,14 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use shared::{
     collection::{Builder, Collection},
-    table::{ColumnChoice, Questions, TableError},
+    table::{Choice, Document, Questions},
 };
 
-use super::input;
+use super::{
+    flags::{advise, question_flags},
+    input,
+};
 use crate::progress;
+
+const COLUMNS: &str = "QUESTION[,BODY]";
+
+question_flags!(CollectionFlags, "", "");
+question_flags!(QueryFlags, "query-", ", in the queries");
+question_flags!(AgainstFlags, "against-", ", in the --against files");
 
 #[derive(clap::Args)]
 pub struct QuestionFiles {
@@ -17,9 +26,8 @@ pub struct QuestionFiles {
     /// standard input
     #[arg(required = true, value_name = "QUESTIONS")]
     files: Vec<PathBuf>,
-    /// The question's column and perhaps its body's, by name or by number
-    #[arg(long, alias = "column", value_delimiter = ',', value_name = "QUESTION[,BODY]")]
-    columns: Vec<String>,
+    #[command(flatten)]
+    flags: CollectionFlags,
 }
 
 impl QuestionFiles {
@@ -28,21 +36,51 @@ impl QuestionFiles {
     }
 
     pub fn read(&self) -> Result<Questions> {
-        read(&self.paths(), &self.columns, "--columns")
+        self.read_with(Vec::new())
+    }
+
+    /// `ready` has, for each path, its document if that was read already.
+    pub fn read_with(&self, ready: Vec<Option<Document>>) -> Result<Questions> {
+        read_all(&self.paths(), ready, &self.flags.choice(), CollectionFlags::PREFIX)
     }
 }
 
-/// `flag` is how the user gives these `columns`.
+impl QueryFlags {
+    pub fn read(&self, paths: &[&Path]) -> Result<Questions> {
+        read_all(paths, Vec::new(), &self.choice(), Self::PREFIX)
+    }
+}
+
+impl AgainstFlags {
+    pub fn read(&self, paths: &[&Path]) -> Result<Questions> {
+        read_all(paths, Vec::new(), &self.choice(), Self::PREFIX)
+    }
+}
+
+/// For a command whose only flag for these files is `flag`, which gives these `columns`.
 pub fn read(paths: &[&Path], columns: &[String], flag: &str) -> Result<Questions> {
-    ensure!(columns.len() <= 2, "{flag} takes one or two columns: QUESTION[,BODY]");
-    let (mut questions, choice) = (Questions::default(), ColumnChoice(columns.into()));
+    let choice = Choice { columns: columns.into(), ..Choice::default() };
+    read_all(paths, Vec::new(), &choice, flag.trim_end_matches("columns"))
+}
+
+/// Says what it took from each file. `prefix` starts the names of the flags that made `choice`.
+fn read_all(
+    paths: &[&Path],
+    ready: Vec<Option<Document>>,
+    choice: &Choice,
+    prefix: &str,
+) -> Result<Questions> {
+    ensure!(choice.columns.len() <= 2, "{prefix}columns takes one or two columns: {COLUMNS}");
+    let (mut questions, mut ready) = (Questions::default(), ready.into_iter());
     for path in paths {
-        let name = input::name(path);
-        let file = input::open(path).with_context(|| name.clone())?;
-        match questions.add(&name, file, &choice) {
-            Err(error @ TableError::Columns { .. }) => bail!("{name}: {error}. Choose with {flag}"),
-            added => added.context(name)?,
-        }
+        let (name, known) = (input::name(path), questions.readings().len());
+        let added = match ready.next().flatten() {
+            Some(document) => questions.add_document(&name, document, choice),
+            None => questions.add(&name, input::open(path).with_context(|| name.clone())?, choice),
+        };
+        added.map_err(|error| advise(&name, error, prefix, COLUMNS))?;
+        questions.readings()[known..].iter().for_each(|reading| log!("{reading}"));
+        questions.notices.drain(..).for_each(|notice| log!("{notice}"));
     }
     Ok(questions)
 }

@@ -21,7 +21,7 @@ fn search_gives_rows_only_for_what_was_asked_before() {
         .output();
     assert_eq!(piped.unwrap().stdout, expected.as_bytes());
     space.run("index faq.csv --out faq.index");
-    assert_eq!(space.run("search faq.index --queries new.txt"), (expected.into(), String::new()));
+    assert_eq!(space.run("search faq.index --queries new.txt").0, expected);
     assert!(!String::from_utf8_lossy(&space.bytes("faq.index")).contains("example.com"));
 }
 

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use shared::{
     Note, Verdict,
     collection::{Builder, Collection, Criterion, Grouper, Match, Member, Pass},
-    table::{ColumnChoice, Questions, Row},
+    table::{Choice, Questions, Row},
 };
 use wasm_bindgen::prelude::*;
 
@@ -23,7 +23,7 @@ impl Files {
 
     pub fn add(&mut self, name: &str, table: Table, columns: Vec<String>) -> Result<(), JsValue> {
         self.0
-            .add_document(name, table.into(), &ColumnChoice(columns))
+            .add_document(name, table.into(), &Choice { columns, ..Choice::default() })
             .map_err(|error| file_error(name, &error))
     }
 
@@ -95,7 +95,7 @@ impl Encoded {
         to_js(&serde_json::json!({
             "size": questions.len(),
             "columns": questions.columns(),
-            "chosenColumns": questions.chosen_columns(),
+            "chosenColumns": questions.readings().first().map(|read| Vec::from_iter([&read.question].into_iter().chain(&read.body))),
             "notices": questions.notices,
             "thresholds": { "duplicate": threshold(false), "related": threshold(true) },
         }))

@@ -10,7 +10,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use shared::{Model, table::TableError};
+use shared::{
+    Model,
+    table::{ErrorKind, TableError},
+};
 use wasm_bindgen::prelude::*;
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
@@ -20,8 +23,8 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
 /// Names the file, and lists its `columns` if the user has to choose among them.
 fn file_error(name: &str, error: &TableError) -> JsValue {
     let thrown = js_sys::Error::new(&format!("{name}: {error}"));
-    if let TableError::Columns { columns, .. } = error {
-        let columns: js_sys::Array = columns.iter().map(JsValue::from).collect();
+    if matches!(error.kind, ErrorKind::Columns | ErrorKind::Pairs) {
+        let columns: js_sys::Array = error.choices.iter().map(JsValue::from).collect();
         js_sys::Reflect::set(&thrown, &"columns".into(), &columns).unwrap_or_default();
     }
     thrown.into()

@@ -6,7 +6,7 @@ use serde::Serialize;
 use shared::{
     Model, Note, Verdict,
     collection::Progress,
-    table::{ColumnChoice, CsvRows, Document, PairReader, PairRow, TableError, unused_name},
+    table::{Choice, Document, Format, PairReader, PairRow, TableError, TableWriter, unused_name},
 };
 use wasm_bindgen::prelude::*;
 
@@ -37,7 +37,7 @@ pub struct Scoring {
     name: String,
     reader: PairReader<'static>,
     total: usize,
-    csv: CsvRows,
+    csv: TableWriter<Vec<u8>>,
     summary: Summary,
     notes: Vec<Note>,
 }
@@ -51,8 +51,8 @@ impl Scoring {
         table: Table,
         columns: Vec<String>,
     ) -> Result<Scoring, JsValue> {
-        let (document, choice) = (Document::from(table), ColumnChoice(columns));
-        let open = || PairReader::from_document(document.clone(), &choice);
+        let (document, choice) = (Document::from(table), Choice { columns, ..Choice::default() });
+        let open = || PairReader::from_document(&name, document.clone(), &choice);
         // Reading is quick beside scoring, so a first pass gives the total and finds any bad row.
         let count = |mut reader: PairReader| {
             std::iter::from_fn(|| reader.next_row().transpose())
@@ -63,7 +63,8 @@ impl Scoring {
         let (total, reader) = opened.map_err(|error| file_error(&name, &error))?;
 
         let added = ["probability", "verdict"].map(|name| unused_name(name, reader.header()));
-        let csv = CsvRows::with_header(reader.header().iter().chain(&added).map(String::as_str));
+        let csv = TableWriter::new(Vec::new(), Format::Csv, reader.header().iter().chain(&added))
+            .map_err(JsError::from)?;
         let (model, summary) = (engine.0.clone(), Summary::default());
         Ok(Self { model, name, reader, total, csv, summary, notes: Vec::new() })
     }
@@ -84,18 +85,21 @@ impl Scoring {
     }
 
     /// The file's columns, then each pair's probability and verdict.
-    pub fn csv(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.csv).into_bytes()
+    pub fn csv(&mut self) -> Result<Vec<u8>, JsError> {
+        let empty = TableWriter::new(Vec::new(), Format::Csv, [""])?;
+        Ok(std::mem::replace(&mut self.csv, empty).finish()?.out)
     }
 
     fn score(&mut self, row: &PairRow) -> Result<(), JsError> {
         let [first, second] = row.questions();
         let score = self.model.score(&self.model.encode(first)?, &self.model.encode(second)?);
         let (probability, verdict) = (score.probability, score.verdict);
-        row.cells.iter().for_each(|cell| self.csv.text(cell));
-        self.csv.number(probability);
-        self.csv.text(verdict.name());
-        self.csv.end_row();
+        let mut csv = self.csv.rows();
+        row.cells.iter().for_each(|cell| csv.text(cell));
+        csv.number(probability);
+        csv.text(verdict.name());
+        csv.end_row();
+        self.csv.write(csv)?;
 
         self.notes.extend(score.notes);
         self.summary.size += 1;

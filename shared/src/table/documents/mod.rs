@@ -1,10 +1,11 @@
-//! Turns workbooks, pages and UTF-16 into plain tables.
+//! Tells what a file is, and turns workbooks, pages and UTF-16 into plain tables.
 //!
-//! The libraries for these are as large as all the rest of the engine, so a browser fetches this
-//! step apart, and only for a file that needs it.
+//! The libraries for those are as large as all the rest of the engine, so a browser fetches
+//! [`Document::new`] and [`to_workbook`] apart, and only for a file that needs them.
 
-mod page;
+mod foreign;
 mod workbook;
+mod workbook_writer;
 
 use std::io::{Cursor, Read};
 
@@ -12,10 +13,12 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    TableError,
+    ErrorKind, Place, TableError,
     limits::{MAX_FILE_BYTES, too_many_bytes},
-    records::to_text,
 };
+use crate::pages::{Markup, PageError, Pages};
+pub(super) use foreign::{refuse_extension, refuse_foreign, refuse_structured_text};
+pub use workbook_writer::to_workbook;
 
 /// A workbook is a zip archive.
 const WORKBOOK: &[u8] = b"PK\x03\x04";
@@ -29,16 +32,14 @@ pub enum Document {
     Decoded(String),
     /// Each sheet's name and its CSV.
     Workbook(Vec<(String, String)>),
-    /// Each heading, its address and the text under it.
-    Page(Vec<[String; 3]>),
+    Page(Pages),
 }
 
 impl Document {
     /// Whether [`Self::new`] would leave these bytes as they are.
     pub fn is_plain(name: &str, bytes: &[u8]) -> bool {
-        let is_page = || {
-            str::from_utf8(bytes).is_ok_and(|text| page::markup(text, &extension(name)).is_some())
-        };
+        let is_page =
+            || str::from_utf8(bytes).is_ok_and(|text| Markup::of(text, &extension(name)).is_some());
         !matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
             && !bytes.starts_with(WORKBOOK)
             && !is_page()
@@ -53,7 +54,7 @@ impl Document {
             return workbook::sheets(&bytes).map(Self::Workbook);
         }
         let (text, extension) = (to_text(read_whole(decoder(&bytes[..]))?, 1)?, extension(name));
-        match page::markup(&text, &extension) {
+        match Markup::of(&text, &extension) {
             // A host that has no such file often answers with its home page.
             Some(_)
                 if matches!(
@@ -61,9 +62,10 @@ impl Document {
                     "csv" | "tsv" | "txt" | "xlsx" | "json" | "jsonl" | "index"
                 ) =>
             {
-                Err(TableError::Layout(format!("this is a web page, not a .{extension} file")))
+                let cause = format!("this is a web page, not a .{extension} file");
+                Err(TableError::new(ErrorKind::Unsupported, cause))
             }
-            Some(markup) => page::headings(&text, markup, &address(name)).map(Self::Page),
+            Some(markup) => Pages::of_one(name, &text, markup).map(Self::Page).map_err(page_error),
             None => Ok(Self::Decoded(text)),
         }
     }
@@ -71,6 +73,11 @@ impl Document {
     pub fn read(name: &str, file: impl Read) -> Result<Self, TableError> {
         Self::new(name, read_whole(file)?)
     }
+}
+
+fn page_error(PageError { line, cause, .. }: PageError) -> TableError {
+    let kind = if line.is_some() { ErrorKind::Damaged } else { ErrorKind::Empty };
+    TableError { place: Place { sheet: None, line }, ..TableError::new(kind, cause) }
 }
 
 /// In lower case, and under any `.gz` or a URL's query.
@@ -81,50 +88,65 @@ pub(super) fn extension(name: &str) -> String {
     file_name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default().1.into()
 }
 
-/// What a link to this page starts with. An index gets published, so never the folders above it.
-fn address(name: &str) -> String {
-    let path = name.replace('\\', "/");
-    if name.contains("://") {
-        name.split('#').next().unwrap_or(name).into()
-    } else if extension(name).is_empty() {
-        String::new()
-    } else if path.starts_with('/') || path.contains(":/") {
-        path.rsplit('/').next().unwrap_or_default().into()
-    } else {
-        path
-    }
-}
-
 /// UTF-8, or UTF-16 with its byte order mark.
 fn decoder<R: Read>(bytes: R) -> impl Read + use<R> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
+/// `bytes` start on that line. A byte order mark may open any line of files that were joined.
+pub(super) fn to_text(mut bytes: Vec<u8>, line: usize) -> Result<String, TableError> {
+    const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
+    let fault = |bytes: &[u8], at: usize, cause: &str| {
+        TableError::new(ErrorKind::Damaged, format!("{cause}; save the file as CSV UTF-8"))
+            .on_line(line + memchr::memchr_iter(b'\n', &bytes[..at]).count())
+    };
+    if let Some(at) = memchr::memchr(0, &bytes) {
+        return Err(fault(&bytes, at, "this is not text, since it has a NUL byte"));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        fault(error.as_bytes(), error.utf8_error().valid_up_to(), "this is not UTF-8 text")
+    })
+}
+
 fn read_up_to(most: usize, file: impl Read) -> Result<Vec<u8>, TableError> {
     let mut bytes = Vec::new();
-    let failed = |error| TableError::Layout(format!("reading failed: {error}"));
-    file.take(most as u64).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(most as u64).read_to_end(&mut bytes).map_err(TableError::unreadable)?;
     Ok(bytes)
 }
 
-fn read_whole(file: impl Read) -> Result<Vec<u8>, TableError> {
+pub(super) fn read_whole(file: impl Read) -> Result<Vec<u8>, TableError> {
     let bytes = read_up_to(MAX_FILE_BYTES + 1, file)?;
     if bytes.len() > MAX_FILE_BYTES { Err(too_many_bytes()) } else { Ok(bytes) }
 }
 
 pub(super) enum Opened<'a> {
-    /// In UTF-8, and of any length.
-    Text(Box<dyn Read + Send + 'a>),
+    /// In UTF-8, and of any length. `text` is all of it, and `opening` a copy of its start.
+    Text {
+        opening: String,
+        text: Box<dyn Read + Send + 'a>,
+    },
     Whole(Document),
 }
 
 /// Reads no more of a file than it must.
-pub(super) fn open<'a>(mut file: impl Read + Send + 'a) -> Result<Opened<'a>, TableError> {
-    let start = read_up_to(WORKBOOK.len(), &mut file)?;
-    let (is_workbook, file) = (start == WORKBOOK, Cursor::new(start).chain(file));
-    Ok(if is_workbook {
-        Opened::Whole(Document::read("", file)?)
-    } else {
-        Opened::Text(Box::new(decoder(file)))
-    })
+pub(super) fn open<'a>(
+    name: &str,
+    mut file: impl Read + Send + 'a,
+) -> Result<Opened<'a>, TableError> {
+    /// Enough for two records of JSON Lines.
+    const OPENING_BYTES: usize = 1 << 18;
+    let start = read_up_to(OPENING_BYTES, &mut file)?;
+    let opening = String::from_utf8_lossy(&read_whole(decoder(&start[..]))?).into_owned();
+    let is_whole = start.starts_with(WORKBOOK)
+        || refuse_foreign(&start).is_err()
+        || Markup::of(&opening, &extension(name)).is_some();
+    let file = Cursor::new(start).chain(file);
+    if is_whole {
+        return Document::read(name, file).map(Opened::Whole);
+    }
+    refuse_extension(&extension(name))?;
+    Ok(Opened::Text { opening, text: Box::new(decoder(file)) })
 }

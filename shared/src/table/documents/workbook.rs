@@ -4,11 +4,16 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use crate::table::{CsvRows, MAX_FILE_BYTES, TableError, too_many_bytes};
+use super::foreign::refuse_archive;
+use crate::table::{ErrorKind, MAX_FILE_BYTES, TableError, output::write_field, too_many_bytes};
 
 /// Each visible sheet that has cells, by name, in order.
 pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> {
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let opened = Xlsx::new(Cursor::new(bytes)).map_err(unreadable);
+    if !opened.as_ref().is_ok_and(|workbook| !workbook.sheets_metadata().is_empty()) {
+        refuse_archive(bytes)?;
+    }
+    let mut workbook = opened?;
     let (mut sheets, mut room) = (Vec::new(), MAX_FILE_BYTES);
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
@@ -17,8 +22,13 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> 
         // Cell by cell, since a range would be as large as its furthest stray cell.
         let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(unreadable)?;
         let mut cells = Vec::new();
-        while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-            let text = text(cell.get_value());
+        while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let mut text = text(cell.get_value());
+            if let (DataRef::Int(_) | DataRef::Float(_), Some(format)) = (cell.get_value(), format)
+            {
+                text = with_zeros(&text, &format.format_code).unwrap_or(text);
+            }
             room = take_room(room, text.len())?;
             cells.extend((!text.is_empty()).then(|| (cell.get_position(), text)));
         }
@@ -27,15 +37,18 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> 
         }
     }
     if sheets.is_empty() {
-        return Err(TableError::Layout("the workbook is empty".into()));
+        return Err(TableError::new(ErrorKind::Empty, "the workbook is empty"));
     }
     Ok(sheets)
 }
 
 fn unreadable(error: XlsxError) -> TableError {
-    TableError::Layout(format!(
-        "this is not an .xlsx workbook that can be read ({error}); unpack any other zip archive first"
-    ))
+    TableError::new(
+        ErrorKind::Damaged,
+        format!(
+            "this is not an .xlsx workbook that can be read ({error}); unpack any other zip archive first"
+        ),
+    )
 }
 
 /// A small workbook can unpack to any size.
@@ -49,20 +62,33 @@ fn to_csv(mut cells: Vec<((u32, u32), String)>, mut room: usize) -> Result<Strin
     let mut columns: Vec<u32> = cells.iter().map(|((_, column), _)| *column).collect();
     columns.sort_unstable();
     columns.dedup();
-    let (mut csv, mut rows_written) = (CsvRows::default(), 0);
+    let (mut csv, mut rows_written) = (Vec::new(), 0);
     for row in cells.chunk_by(|a, b| a.0.0 == b.0.0) {
         // Empty rows stay, so that a message's line is the sheet's row.
         let empty_rows = row[0].0.0.saturating_sub(rows_written) as usize;
         room = take_room(room, columns.len().saturating_add(empty_rows))?;
-        (0..empty_rows).for_each(|_| csv.end_row());
+        csv.resize(csv.len() + empty_rows, b'\n');
         rows_written = row[0].0.0.saturating_add(1);
         for column in &columns {
             let found = row.binary_search_by_key(column, |((_, column), _)| *column);
-            csv.verbatim(found.map_or("", |at| &row[at].1));
+            write_field(&mut csv, found.map_or("", |at| &row[at].1), ',');
+            csv.push(if Some(column) == columns.last() { b'\n' } else { b',' });
         }
-        csv.end_row();
     }
-    Ok(String::from_utf8_lossy(&csv.into_bytes()).into_owned())
+    Ok(String::from_utf8_lossy(&csv).into_owned())
+}
+
+/// A whole number in a format such as `00000` or `00000-0000`, which is how a sheet shows the zeros
+/// that start a postcode or an id. `None` for any other number or format.
+fn with_zeros(digits: &str, format: &str) -> Option<String> {
+    let format = format.replace('\\', "");
+    let places = format.matches('0').count();
+    let is_plain = format.chars().all(|next| "0- ".contains(next));
+    if !is_plain || digits.len() > places || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let mut digits = std::iter::repeat_n('0', places - digits.len()).chain(digits.chars());
+    format.chars().map(|next| if next == '0' { digits.next() } else { Some(next) }).collect()
 }
 
 fn text(value: &DataRef) -> String {

@@ -1,57 +1,35 @@
 //! A collection's rows, from any number of files of any kind.
 
-mod delimited;
-mod json;
-
+mod mail;
 mod published;
-mod roles;
+mod sheet;
 
 use std::{borrow::Cow, io::Read};
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    ColumnChoice, Document, TableError, documents::extension, header::key, limits::check_count,
-    records::to_text,
+    Choice, Document, IndexFile, Reading, TableError,
+    grid::{Expected, Table},
+    limits::check_count,
+    names::key,
+    roles::{Roles, select},
 };
-use crate::{collection::SavedVectors, text::check_length};
-use roles::Roles;
+use crate::pages::Pages;
+pub(crate) use sheet::Sheet;
 
-/// One file's table. A row may end early, and its other cells are then empty.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Sheet {
-    columns: Vec<String>,
-    roles: Roles,
-    rows: Vec<Vec<String>>,
-}
-
-impl Sheet {
-    fn of_headings(headings: Vec<[String; 3]>) -> Result<Self, TableError> {
-        let columns = ["question", "url", "answer"].map(String::from).into();
-        let mut sheet =
-            Self { columns, roles: Roles { url: Some(1), ..Roles::default() }, rows: Vec::new() };
-        (1..).zip(headings).try_for_each(|(number, row)| sheet.push(number, row.into()))?;
-        Ok(sheet)
-    }
-
-    /// For one that was read back from an index.
-    pub(crate) fn is_sound(&self) -> bool {
-        let width = self.columns.len();
-        self.roles.columns().all(|column| column < width)
-            && self.rows.iter().all(|row| row.len() == width)
-    }
-
-    fn push(&mut self, line: usize, cells: Vec<String>) -> Result<(), TableError> {
-        let question = cells.get(self.roles.question).map_or("", String::as_str);
-        check_length(question)
-            .map_err(|error| TableError::Row { line, cause: error.to_string() })?;
-        self.rows.push(cells);
-        check_count(self.rows.len())
-    }
+/// What kind of file a source is, which decides what of it an index may publish.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// An export, which may hold mail.
+    Table,
+    /// One page, or an index.
+    Page,
+    /// A site that is being published, answers and all.
+    Site,
 }
 
 struct Source {
     name: String,
+    origin: Origin,
     /// By their places among all the files' columns.
     roles: Roles,
     first_row: usize,
@@ -62,20 +40,18 @@ pub struct Questions {
     columns: Vec<String>,
     rows: Vec<Vec<String>>,
     sources: Vec<Source>,
+    readings: Vec<Reading>,
+    /// What comes before the number of a row that has no id, so that it is no other row's.
+    number_prefix: String,
     /// From the files that were indexes.
-    pub(crate) saved: Vec<SavedVectors>,
+    pub(crate) indexes: Vec<IndexFile>,
     /// What the user should know of how the files were read.
     pub notices: Vec<String>,
 }
 
 impl Questions {
     /// Adds a file's rows. The end of `name` tells its kind where the contents do not.
-    pub fn add(
-        &mut self,
-        name: &str,
-        file: impl Read,
-        choice: &ColumnChoice,
-    ) -> Result<(), TableError> {
+    pub fn add(&mut self, name: &str, file: impl Read, choice: &Choice) -> Result<(), TableError> {
         self.add_document(name, Document::read(name, file)?, choice)
     }
 
@@ -83,75 +59,46 @@ impl Questions {
         &mut self,
         name: &str,
         document: Document,
-        choice: &ColumnChoice,
+        choice: &Choice,
     ) -> Result<(), TableError> {
-        let text = match document {
-            Document::Workbook(sheets) => return self.add_workbook(name, &sheets, choice),
-            Document::Page(headings) => return self.append(name, Sheet::of_headings(headings)?),
-            Document::Decoded(text) => text,
-            Document::Plain(bytes) => match SavedVectors::read(name, &bytes)? {
-                Some((sheet, vectors)) => {
-                    self.saved.push(vectors);
-                    return self.append(name, sheet);
-                }
-                None => to_text(bytes, 1)?,
-            },
-        };
-        let extension = extension(name);
-        let sheet = if json::is_json(&text, &extension) {
-            json::read(&text, choice)?
-        } else {
-            self.read_delimited(name, &text, delimited::Header::find(&text, &extension, choice)?)?
-        };
-        self.append(name, sheet)
-    }
-
-    /// Reads the sheets that name a question column or, if none does, the first.
-    fn add_workbook(
-        &mut self,
-        name: &str,
-        sheets: &[(String, String)],
-        choice: &ColumnChoice,
-    ) -> Result<(), TableError> {
-        let headers: Vec<_> =
-            sheets.iter().map(|(_, csv)| delimited::Header::of_sheet(csv, choice)).collect();
-        let is_named = |header: &Result<delimited::Header, _>| {
-            header.as_ref().is_ok_and(delimited::Header::is_named)
-        };
-        let any_named = headers.iter().any(is_named);
-        for (place, header) in headers.into_iter().enumerate() {
-            let name = match sheets.len() {
-                1 => name.into(),
-                _ => format!("{name}, sheet {}", sheets[place].0),
-            };
-            if is_named(&header) || (!any_named && place == 0) {
-                let sheet = self.read_delimited(&name, &sheets[place].1, header?)?;
-                self.append(&name, sheet)?;
-            } else {
-                self.notices.push(format!("{name}: left out, since it names no question column"));
-            }
+        if let Document::Page(Pages { entries, is_site, notices }) = document {
+            self.notices.extend(notices.iter().map(|notice| format!("{name}: {notice}")));
+            let origin = if is_site { Origin::Site } else { Origin::Page };
+            return self.append(whole_file(name), origin, Sheet::of_entries(entries)?);
+        }
+        if let Document::Plain(bytes) = &document
+            && let Some((sheet, index)) = IndexFile::read(name, bytes)?
+        {
+            self.indexes.push(index);
+            return self.append(whole_file(name), Origin::Page, sheet.with_named_answer());
+        }
+        let tables = Table::of_document(name, document, Expected::Anything, choice)?;
+        let mut selection = select(tables, choice, Roles::find)?;
+        let mut read = Vec::new();
+        for (mut table, roles) in std::mem::take(&mut selection.tables) {
+            let sheet = Sheet::read(&mut table, roles)?;
+            read.push((selection.reading(name, &table), sheet, table));
+        }
+        self.notices.extend(selection.left_out.map(|notice| format!("{name}: {notice}")));
+        for (reading, sheet, table) in read {
+            let is_unnamed = !table.has_names && sheet.columns.len() > 1;
+            let unnamed =
+                is_unnamed.then(|| "there is no header, so the columns are numbered".into());
+            let (notices, source) = (table.remarks.notices().chain(unnamed), reading.source());
+            self.notices.extend(notices.map(|notice| format!("{source}: {notice}")));
+            self.append(reading, Origin::Table, sheet)?;
         }
         Ok(())
     }
 
-    fn read_delimited(
-        &mut self,
-        name: &str,
-        text: &str,
-        header: delimited::Header,
-    ) -> Result<Sheet, TableError> {
-        if header.rows_above > 0 {
-            let count = header.rows_above;
-            self.notices.push(format!("{name}: passed over {count} line(s) above the table"));
-        }
-        header.read(text)
-    }
-
     /// Columns of one name in different files become one. Those that a file repeats stay apart.
-    fn append(&mut self, name: &str, sheet: Sheet) -> Result<(), TableError> {
+    fn append(&mut self, reading: Reading, origin: Origin, sheet: Sheet) -> Result<(), TableError> {
         check_count(self.rows.len() + sheet.rows.len())?;
+        let name = reading.source();
         self.notices
             .extend(sheet.rows.is_empty().then(|| format!("{name}: there are no questions in it")));
+        self.readings.push(completed(reading, &sheet));
+
         let mut free: Vec<Option<String>> = self.columns.iter().map(|own| Some(key(own))).collect();
         let mut place = |column: String| {
             let wanted = Some(key(&column));
@@ -163,7 +110,7 @@ impl Questions {
         };
         let places: Vec<usize> = sheet.columns.into_iter().map(&mut place).collect();
         let (roles, first_row) = (sheet.roles.moved_to(&places), self.rows.len());
-        self.sources.push(Source { name: name.into(), roles, first_row });
+        self.sources.push(Source { name, origin, roles, first_row });
 
         let in_place = places.iter().copied().eq(0..places.len());
         self.rows.extend(sheet.rows.into_iter().map(|cells| {
@@ -174,7 +121,19 @@ impl Questions {
             places.iter().zip(cells).for_each(|(&place, cell)| moved[place] = cell);
             moved
         }));
+        self.free_number_prefix(first_row);
         Ok(())
+    }
+
+    /// Lengthens the prefix past any id, from that row on, that a row's number could be taken for.
+    fn free_number_prefix(&mut self, first_row: usize) {
+        let repeats = |id: &str| {
+            (id.len() - id.trim_start_matches(NUMBER_PREFIX).len()) / NUMBER_PREFIX.len()
+        };
+        let ids = (first_row..self.len()).filter_map(|place| self.row(place).own_id());
+        if let Some(most) = ids.map(repeats).max() {
+            self.number_prefix = NUMBER_PREFIX.repeat(repeats(&self.number_prefix).max(most + 1));
+        }
     }
 
     pub fn columns(&self) -> &[String] {
@@ -186,11 +145,9 @@ impl Questions {
         self.columns.iter().position(|own| key(own) == key(name))
     }
 
-    /// The columns that the first file's question and body were read from.
-    pub fn chosen_columns(&self) -> Vec<&str> {
-        let roles = self.sources.iter().take(1).map(|source| source.roles);
-        let chosen = roles.flat_map(|roles| [Some(roles.question), roles.body]).flatten();
-        chosen.map(|column| self.columns[column].as_str()).collect()
+    /// One for each file or sheet, in order.
+    pub fn readings(&self) -> &[Reading] {
+        &self.readings
     }
 
     pub fn has_several_sources(&self) -> bool {
@@ -208,7 +165,8 @@ impl Questions {
     /// `place` counts from 0, through all the files.
     pub fn row(&self, place: usize) -> Row<'_> {
         let source = self.sources.partition_point(|source| source.first_row <= place) - 1;
-        Row { place, cells: &self.rows[place], source: &self.sources[source] }
+        let (cells, source) = (&self.rows[place], &self.sources[source]);
+        Row { place, cells, source, number_prefix: &self.number_prefix }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
@@ -216,11 +174,26 @@ impl Questions {
     }
 }
 
+const NUMBER_PREFIX: &str = "row-";
+
+fn whole_file(name: &str) -> Reading {
+    Reading { file: name.into(), ..Reading::default() }
+}
+
+fn completed(reading: Reading, sheet: &Sheet) -> Reading {
+    let Roles { question, body, id, url, answer } = sheet.roles;
+    let [body, id, url, answer] =
+        [body, id, url, answer].map(|role| Some(sheet.columns[role?].clone()));
+    let (columns, question) = (sheet.columns.clone(), sheet.columns[question].clone());
+    Reading { columns, question, body, id, url, answer, rows: sheet.rows.len(), ..reading }
+}
+
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub place: usize,
     cells: &'a [String],
     source: &'a Source,
+    number_prefix: &'a str,
 }
 
 impl<'a> Row<'a> {
@@ -237,16 +210,23 @@ impl<'a> Row<'a> {
         self.role(self.source.roles.body)
     }
 
+    pub fn answer(self) -> &'a str {
+        self.role(self.source.roles.answer)
+    }
+
     pub fn url(self) -> &'a str {
         self.role(self.source.roles.url)
     }
 
-    /// The file's own id, or else the row's number from 1.
+    /// The id that its file gives it.
+    pub fn own_id(self) -> Option<&'a str> {
+        Some(self.role(self.source.roles.id)).filter(|id| !id.is_empty())
+    }
+
+    /// Its own id, or else its number from 1: `7`, or `row-7` where other rows have ids.
     pub fn id(self) -> Cow<'a, str> {
-        match self.role(self.source.roles.id) {
-            "" => (self.place + 1).to_string().into(),
-            id => id.into(),
-        }
+        let number = || format!("{}{}", self.number_prefix, self.place + 1).into();
+        self.own_id().map_or_else(number, Cow::from)
     }
 
     /// The name of its file.

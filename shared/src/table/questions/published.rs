@@ -1,29 +1,96 @@
 //! What of a collection may go into an index, which anyone can download.
 
-use super::{Questions, Roles, Row, Sheet};
-use crate::table::TableError;
+use super::{Origin, Questions, Row, Sheet, mail::own_text, whole_file};
+use crate::table::{
+    ErrorKind, TableError,
+    error::excerpt,
+    kind::Kind,
+    names::key,
+    roles::{Roles, chosen},
+};
 
 impl Questions {
-    /// Each row's id, question and address, and the columns named in `keep`. A body under a subject
-    /// has to be named too.
+    /// Each row's id, question and address, and the columns named in `keep`. A body or an answer has
+    /// to be named too, by its column or as `body` or `answer`. Questions lose any quoted mail and
+    /// signature.
     pub fn published(mut self, keep: &[String]) -> Result<Self, TableError> {
-        let find = |name: &String| {
-            self.column(name).ok_or_else(|| TableError::Columns {
-                cause: format!("there is no column {name} to keep"),
-                columns: self.columns.clone(),
-            })
-        };
-        let kept: Vec<usize> = keep.iter().map(find).collect::<Result<_, _>>()?;
+        let kept: Vec<Vec<usize>> =
+            keep.iter().map(|name| self.columns_to_keep(name)).collect::<Result<_, _>>()?;
+        let kept = kept.concat();
         for source in &mut self.sources {
-            if let Some(body) = source.roles.body.take_if(|body| !kept.contains(body)) {
+            let is_private = |column: &mut usize| !kept.contains(column);
+            if let Some(body) = source.roles.body.take_if(is_private) {
                 let (name, body) = (&source.name, &self.columns[body]);
-                self.notices.push(format!("{name}: {body} is not among the columns to keep, so only the subjects will be searched"));
+                self.notices.push(format!(
+                    "{name}: {body} is not among the columns to keep, so only the subjects will be searched"
+                ));
+            }
+            if source.origin != Origin::Site {
+                source.roles.answer.take_if(is_private);
             }
         }
+        self.cut_questions();
+        if self.rows().all(|row| row.question().is_empty()) {
+            return Err(TableError::new(ErrorKind::Empty, "there are no questions to index"));
+        }
         let sheet = self.sheet_with(&kept);
-        let mut published = Self { saved: self.saved, notices: self.notices, ..Self::default() };
-        published.append("", sheet)?;
+        let mut published =
+            Self { indexes: self.indexes, notices: self.notices, ..Self::default() };
+        published.append(whole_file(""), Origin::Page, sheet)?;
+        published.readings = self.readings;
         Ok(published)
+    }
+
+    fn columns_to_keep(&self, name: &str) -> Result<Vec<usize>, TableError> {
+        let roles = self.sources.iter().map(|source| source.roles);
+        let mut columns: Vec<usize> = match &*key(name) {
+            "body" => roles.filter_map(|roles| roles.body).collect(),
+            "answer" => roles.filter_map(|roles| roles.answer).collect(),
+            _ => Vec::new(),
+        };
+        // A column that has the very name is the one that was meant.
+        if let Some(column) = self.column(name) {
+            columns = vec![column];
+        } else if columns.is_empty() {
+            columns.extend(chosen(&self.columns, name));
+        }
+        if columns.is_empty() {
+            let cause = format!("there is no column {name} to keep");
+            return Err(TableError::columns(cause, &self.columns));
+        }
+        Ok(columns)
+    }
+
+    fn cut_questions(&mut self) {
+        let mut count = 0;
+        for place in 0..self.len() {
+            let row = self.row(place);
+            let (whole, column) = (row.question(), row.source.roles.question);
+            let own = match row.source.origin {
+                Origin::Table if Kind::of(whole) == Kind::Serialised => String::new(),
+                Origin::Table => own_text(whole),
+                Origin::Page | Origin::Site => continue,
+            };
+            if own != whole {
+                self.rows[place][column] = own;
+                count += 1;
+            }
+        }
+        let notice =
+            || format!("cut quoted mail, a signature or serialised data from {count} question(s)");
+        self.notices.extend((count > 0).then(notice));
+    }
+
+    /// Lines that show `count` rows from all through the collection, with each of their cells.
+    pub fn sample(&self, count: usize) -> Vec<String> {
+        let count = count.min(self.len());
+        let line = |step: usize| {
+            let row = self.row(step * (self.len() - 1) / (count - 1).max(1));
+            let cells = self.columns.iter().enumerate();
+            let cells = cells.map(|(column, name)| format!("{name} {}", excerpt(row.cell(column))));
+            Vec::from_iter(cells).join(", ")
+        };
+        (0..count).map(line).collect()
     }
 
     /// All the files as one table.
@@ -31,26 +98,45 @@ impl Questions {
         self.sheet_with(&(0..self.columns.len()).collect::<Vec<_>>())
     }
 
-    fn sheet_with(&self, others: &[usize]) -> Sheet {
+    fn sheet_with(&self, wanted: &[usize]) -> Sheet {
         let roles = || self.sources.iter().map(|source| source.roles);
-        let has_role =
-            |column: &&usize| roles().all(|roles| roles.columns().any(|own| own == **column));
-        let others: Vec<usize> =
-            others.iter().filter(|column| !has_role(column)).copied().collect();
-        let mut columns = vec!["id".into(), "question".into()];
-        let mut add = |name: &str, is_wanted: bool| {
-            is_wanted.then(|| columns.push(name.into())).map(|()| columns.len() - 1)
+        let mut columns = vec!["id".to_owned(), "question".to_owned()];
+        let mut add = |name: Option<&str>| {
+            columns.push(name?.into());
+            Some(columns.len() - 1)
         };
-        let url = add("url", roles().any(|roles| roles.url.is_some()));
-        let body = add("body", roles().any(|roles| roles.body.is_some()));
+        let url = add(roles().find_map(|roles| roles.url).map(|_| "url"));
+        let body = add(roles().find_map(|roles| roles.body).map(|_| "body"));
+        let answer = add(roles().find_map(|roles| roles.answer).map(|at| &*self.columns[at]));
+
+        // A column is left to its role unless some row has it as a plain cell.
+        let is_plain = |row: Row, column| {
+            !row.cell(column).is_empty()
+                && !row.source.roles.columns().any(|own| own == column)
+                && !(self.columns[column] == "id" && row.cell(column) == row.id())
+        };
+        let has_role = |column| roles().any(|roles| roles.columns().any(|own| own == column));
+        let mut others = Vec::new();
+        for &column in wanted {
+            let is_covered = (has_role(column) || self.columns[column] == "id")
+                && !self.rows().any(|row| is_plain(row, column));
+            others.extend((!is_covered && !others.contains(&column)).then_some(column));
+        }
         columns.extend(others.iter().map(|&column| self.columns[column].clone()));
         let cells = |row: Row| {
-            let own = [Some(row.question()), url.map(|_| row.url()), body.map(|_| row.body())];
+            let own = [
+                Some(row.question()),
+                url.map(|_| row.url()),
+                body.map(|_| row.body()),
+                answer.map(|_| row.answer()),
+            ];
             let rest =
                 own.into_iter().flatten().chain(others.iter().map(|&column| row.cell(column)));
             [row.id().into_owned()].into_iter().chain(rest.map(String::from)).collect()
         };
-        let roles = Roles { id: Some(0), question: 1, url, body };
+        // Rows' numbers are not their own ids, which another file's rows could be matched by.
+        let id = (!self.number_prefix.is_empty()).then_some(0);
+        let roles = Roles { id, question: 1, url, body, answer };
         Sheet { columns, roles, rows: self.rows().map(cells).collect() }
     }
 }

@@ -1,7 +1,11 @@
 //! The groups, for the user to accept or reject match by match, and to download.
 
 use leptos::{prelude::*, task::spawn_local};
-use shared::{collection::Criterion, model::Thresholds, table::CsvRows};
+use shared::{
+    collection::Criterion,
+    model::Thresholds,
+    table::{Format, TableWriter},
+};
 
 use super::{Contents, Job, Workspace, question, workspace::Decision};
 use crate::{
@@ -143,13 +147,17 @@ fn download_groups(workspace: Workspace, found_by: Criterion) {
 }
 
 fn download_decisions(workspace: Workspace) {
-    let mut csv = CsvRows::with_header(["question1", "question2", "is_duplicate"]);
+    let mut bytes = Vec::new();
+    let header = ["question1", "question2", "is_duplicate"];
+    let Ok(mut table) = TableWriter::new(&mut bytes, Format::Csv, header) else { return };
+    let mut csv = table.rows();
     for (_, decision) in workspace.decisions.read().iter().filter(|((is_topic, ..), _)| !is_topic) {
         decision.questions.iter().for_each(|question| csv.text(question));
         csv.number(decision.is_accepted.into());
         csv.end_row();
     }
+    table.write(csv).unwrap_or_default();
     // The mark tells Excel that it is UTF-8.
-    let text = format!("\u{feff}{}", String::from_utf8_lossy(&csv.into_bytes()));
+    let text = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
     text_file("decisions.csv", &text).and_then(|file| download("decisions.csv", &file));
 }

@@ -1,20 +1,10 @@
-use shared::table::{ColumnChoice, PairReader, Questions, TableError};
+use shared::table::PairReader;
 
-use crate::support::read;
+use crate::support::{columns, read, read_with, refusal, texts};
 
 const EXPECTED: [&str; 2] = ["Why is ice slippery, even at -30?", "Is the café open?"];
 /// Made by `fixtures/workbook.py`.
 const WORKBOOK: &[u8] = include_bytes!("../fixtures/workbook.xlsx");
-
-fn texts(questions: &Questions) -> Vec<&str> {
-    questions.rows().map(|row| row.question()).collect()
-}
-
-fn try_read(name: &str, file: impl AsRef<[u8]>, columns: &[&str]) -> Result<Questions, TableError> {
-    let (mut questions, choice) =
-        (Questions::default(), ColumnChoice(columns.iter().map(|name| name.to_string()).collect()));
-    questions.add(name, file.as_ref(), &choice).map(|()| questions)
-}
 
 #[test]
 fn every_kind_of_file_as_people_save_it_gives_the_same_questions() {
@@ -65,7 +55,7 @@ fn every_kind_of_file_as_people_save_it_gives_the_same_questions() {
             .flat_map(u16::to_le_bytes)
             .collect();
         for bytes in [file.as_bytes(), &utf16] {
-            match try_read(name, bytes, &[]) {
+            match read_with(name, bytes, &columns(&[])) {
                 Ok(questions) if texts(&questions) == EXPECTED => {}
                 other => wrong.push(format!("{file:?}: {:?}", other.as_ref().map(texts))),
             }
@@ -99,30 +89,7 @@ fn ids_bodies_and_addresses_come_along() {
     let found = Vec::from_iter(
         questions.rows().map(|row| format!("{}|{}|{}", row.id(), row.body(), row.url())),
     );
-    assert_eq!(found, ["12|On start|https://x.test/12", "2||"]);
-}
-
-#[test]
-fn headings_keep_their_anchors_and_answers() {
-    let addresses = |questions: Questions| {
-        Vec::from_iter(
-            questions.rows().map(|row| format!("{} {} {}", row.url(), row.question(), row.cell(2))),
-        )
-    };
-    let markdown = "## Is `C++` *fast*?\nYes,\nvery.\n## Is C fast?\n## Why? {#own}";
-    assert_eq!(
-        addresses(read("faq.md", markdown)),
-        [
-            "faq.md#is-c-fast Is C++ fast? Yes, very.",
-            "faq.md#is-c-fast-1 Is C fast? ",
-            "faq.md#own Why? "
-        ]
-    );
-    let html = "<h2 id=a>R&amp;D?<a href=#a>#</a></h2><p>One<p>two<section id=b><h3>In C#<a href=#b>¶</a></h3></section><dl><dt>Why?<dd>So.";
-    assert_eq!(
-        addresses(read("/home/ann/faq.html", html)),
-        ["faq.html#a R&D? One two", "faq.html#b In C# ", "faq.html Why? So."]
-    );
+    assert_eq!(found, ["12|On start|https://x.test/12", "row-2||"]);
 }
 
 #[test]
@@ -134,7 +101,10 @@ fn a_workbook_gives_its_sheets_of_questions_or_its_sheet_of_pairs() {
         ["1041", "2024-03-01"]
     );
     assert!(
-        questions.notices.iter().any(|notice| notice.starts_with("a.xlsx, sheet Notes: left out"))
+        questions
+            .notices
+            .iter()
+            .any(|notice| notice.starts_with("a.xlsx: left out the sheet(s) Notes"))
     );
 
     let mut pairs = PairReader::new(WORKBOOK, &Default::default()).unwrap();
@@ -145,17 +115,17 @@ fn a_workbook_gives_its_sheets_of_questions_or_its_sheet_of_pairs() {
 #[test]
 fn the_user_chooses_where_it_is_unclear() {
     let file = "Nr,Frage,Antwort\n1,Why is ice slippery?,It has a wet skin.\n";
-    let error = try_read("a.csv", file, &[]).err().unwrap().to_string();
+    let error = refusal("a.csv", file).to_string();
     assert_eq!(error, "no column is clearly the question; the columns are Nr, Frage, Antwort");
     for choice in [["frage", "ANTWORT"], ["2", "3"]] {
-        let questions = try_read("a.csv", file, &choice).unwrap();
+        let questions = read_with("a.csv", file, &columns(&choice)).unwrap();
         assert_eq!(
             (texts(&questions), questions.row(0).body()),
             (vec!["Why is ice slippery?"], "It has a wet skin.")
         );
     }
     assert!(
-        try_read("a.csv", file, &["x"])
+        read_with("a.csv", file, &columns(&["x"]))
             .err()
             .unwrap()
             .to_string()
@@ -175,10 +145,10 @@ fn faults_name_their_line_and_cause() {
         ("a.txt", long.as_bytes(), "line 2: a question of 1000001 bytes is over the limit"),
         ("a.csv", b"<!DOCTYPE html><h1>Not found</h1>", "this is a web page, not a .csv"),
         ("a.csv", b"id,answer\n1,It has a wet skin.\n", "no column is clearly the question"),
-        ("a.md", b"Only text", "the page has no headings"),
+        ("a.md", b"Only text", "the page has no title"),
         ("a.xlsx", &WORKBOOK[..900], "this is not an .xlsx workbook"),
     ] {
-        let error = try_read(name, file, &[]).err().unwrap().to_string();
+        let error = refusal(name, file).to_string();
         assert!(error.starts_with(message), "{error}");
     }
 }

@@ -1,12 +1,14 @@
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use shared::table::{ColumnChoice, PairReader, TableError};
+use shared::table::{Choice, PairReader, TableError};
 
 type Pairs = Vec<(String, String, f32)>;
 
 fn read_with(bytes: &[u8], columns: &[&str]) -> Result<Pairs, TableError> {
-    let mut reader =
-        PairReader::new(bytes, &ColumnChoice(columns.iter().map(|&name| name.into()).collect()))?;
+    let mut reader = PairReader::new(
+        bytes,
+        &Choice { columns: columns.iter().map(|&name| name.into()).collect(), ..Choice::default() },
+    )?;
     let mut pairs = Vec::new();
     while let Some(row) = reader.next_row()? {
         let [first, second] = row.questions().map(str::to_owned);
@@ -56,7 +58,7 @@ fn columns_can_be_named_or_numbered() {
         expected
     );
     assert_eq!(read_with(b"a,1,b\n", &["1", "3", "2"]).unwrap(), expected);
-    assert!(error("old,new\na,b\n").contains("--columns"));
+    assert!(error("old,new\nWhy is it?,Who is he?\n").contains("the columns are old, new"));
 }
 
 #[test]
@@ -90,10 +92,11 @@ fn stray_quotes_in_two_glue_questions_do_not_pair_up() {
 fn a_tsv_row_split_by_a_line_break_is_rejoined_and_counted() {
     let text = format!("{TSV_HEADER}1\t2\t3\tFirst half\nsecond half?\tb\t1\n2\t4\t5\tc\td\t0\n");
     assert_eq!(read(&text)[0], ("First half\nsecond half?".into(), "b".into(), 1.0));
-    let mut reader = PairReader::new(text.as_bytes(), &ColumnChoice::default()).unwrap();
+    let mut reader = PairReader::new(text.as_bytes(), &Choice::default()).unwrap();
     let lines: Vec<usize> =
         std::iter::from_fn(|| reader.next_row().unwrap()).map(|row| row.line).collect();
-    assert_eq!((&lines[..], reader.rejoined_lines()), (&[2, 4][..], &[2][..]));
+    assert_eq!(lines, [2, 4]);
+    assert!(reader.notices()[0].contains("rejoined 1 row(s)"));
 }
 
 #[test]

@@ -1,0 +1,6 @@
+//! Files in and out.
+
+mod pairs;
+mod questions;
+mod samples;
+mod support;
