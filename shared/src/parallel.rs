@@ -1,8 +1,6 @@
 //! Work on every core natively, and on the one thread that a browser's worker has.
 
 #[cfg(feature = "native")]
-pub(crate) use rayon::join;
-#[cfg(feature = "native")]
 use rayon::prelude::*;
 
 /// The results keep the items' order.
@@ -13,7 +11,10 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync +
     items.iter().map(work).collect()
 }
 
-#[cfg(not(feature = "native"))]
-pub(crate) fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
-    (first(), second())
+/// To size a step by. No result may depend on it.
+pub(crate) fn threads() -> usize {
+    #[cfg(feature = "native")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "native"))]
+    1
 }

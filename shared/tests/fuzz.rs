@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use safetensors::{SafeTensors, tensor::TensorView};
 use shared::{
     Model,
-    collection::{Builder, Criterion, Grouper, SearchOptions},
+    collection::{Builder, Criterion, Grouper, Report, SearchOptions},
     model::ModelFile,
     table::{PairReader, Questions},
 };
@@ -120,7 +120,8 @@ fn use_as_collection(model: &Arc<Model>, name: &str, file: &[u8]) -> bool {
         assert!((0.0..=1.0).contains(&found.probability));
     }
     let groups = Grouper::default().groups(&collection, Criterion::default());
-    collection.write_groups(&groups, &mut Vec::new()).unwrap();
+    let report = Report { groups: &groups, criterion: Criterion::default(), against: None };
+    collection.write_groups(&report, &mut Vec::new(), Default::default()).unwrap();
     collection.to_index().unwrap();
     is_read
 }

@@ -1,55 +1,60 @@
 //! From rows to a collection, in steps short enough to show progress and to stop between.
 
-use std::{
-    cmp::Reverse,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 use super::{
-    Boilerplate, Collection, Entry, Progress, Rarity, Vectors, templates,
-    vectors::{self, BLOCK},
+    Collection, Encodings, Progress,
+    index::{Entries, Lexicon, Vectors, encode, meaning_text, saved_key, vector_of},
+    rank::is_read_whole,
+    shortlist::KMeans,
 };
 use crate::{
     Model, Note, parallel,
-    table::{IndexFile, Questions},
-    text::{Text, is_long},
+    table::{IndexFile, Questions, TableError},
+    text::is_long,
 };
 
+/// Entries that one thread encodes, or finds the terms of, in a step.
+const ENTRIES_AT_ONCE: usize = 128;
+/// Encoding takes about this many times as long as finding terms, or cells, does.
+const ENCODING_COST: usize = 8;
+
 pub struct Builder {
-    collection: Collection,
-    saved: Vec<IndexFile>,
+    model: Arc<Model>,
+    questions: Questions,
+    entries: Entries,
+    /// Those of the files that were indexes, and were made with this model.
+    indexes: Vec<IndexFile>,
+    encodings: Encodings,
     keeps_encodings: bool,
+    vectors: Vectors,
+    lexicon: Lexicon,
+    k_means: Option<KMeans>,
 }
 
 impl Builder {
     pub fn new(model: Arc<Model>, mut questions: Questions) -> Self {
-        let mut saved = std::mem::take(&mut questions.indexes);
-        for index in saved.extract_if(.., |index| !index.are_from(model.checksum())) {
+        let mut indexes = std::mem::take(&mut questions.indexes);
+        for index in indexes.extract_if(.., |index| !index.are_from(model.checksum())) {
             let cause = "was made with another model, so its questions are encoded again";
             questions.notices.push(format!("{}: the index {cause}", index.name));
         }
-        let boilerplate = Boilerplate::learn(&questions);
-        let (entries, rows) = distinct_entries(&questions, &boilerplate, &model);
-
-        let rarity = Rarity::count(&entries);
-        let meaning_width = model.encode_text(Text::beginning_of("")).search_vector().len();
-        let mut collection = Collection {
-            templates: templates::find(&entries, &rarity),
-            vectors: Vectors::with_capacity(entries.len(), meaning_width),
-            encodings: vec![OnceLock::new(); entries.len()],
-            encodings_bytes: 0.into(),
-            completions: OnceLock::new(),
+        let width = encode(&model, "").len();
+        indexes.retain(|index| index.width() == width);
+        let entries = Entries::new(&model, &questions);
+        let notices = notices(&questions, &entries);
+        questions.notices.extend(notices);
+        Self {
+            encodings: Encodings::new(entries.len()),
+            keeps_encodings: true,
+            vectors: Vectors::with_capacity(entries.len(), width),
+            lexicon: Lexicon::default(),
+            k_means: None,
             model,
             questions,
-            boilerplate,
-            rarity,
             entries,
-            rows,
-        };
-        let notices = notices(&collection);
-        collection.questions.notices.extend(notices);
-        saved.retain(|index| index.width() == meaning_width);
-        Self { collection, saved, keeps_encodings: true }
+            indexes,
+        }
     }
 
     /// Saves memory where few of the entries will ever meet the pair model. Those that do are then
@@ -58,76 +63,135 @@ impl Builder {
         Self { keeps_encodings: false, ..self }
     }
 
-    /// Encodes some more of the questions.
-    pub fn step(&mut self) -> Progress {
-        let collection = &self.collection;
-        let (done, total) = (collection.vectors.len(), collection.entries.len());
-        let next: Vec<usize> = (done..total.min(done + BLOCK)).collect();
-        let vector = |&place: &usize| {
-            let entry = &collection.entries[place];
-            let saved = self.saved.iter().find_map(|index| index.find(&entry.text));
-            let encode = || match self.keeps_encodings {
-                true => vectors::meaning_codes(collection.encoding(place).search_vector()),
-                false => vectors::meaning_codes(collection.encode(entry).search_vector()),
+    pub fn questions(&self) -> &Questions {
+        &self.questions
+    }
+
+    fn text(&self, entry: usize) -> String {
+        let row = self.entries.row(&self.questions, entry);
+        meaning_text(row.question(), row.body())
+    }
+
+    fn saved(&self, text: &str) -> Option<Vec<i8>> {
+        self.indexes.iter().find_map(|index| index.find(saved_key(text)))
+    }
+
+    /// The texts that still need a vector, for a caller that runs [`encode`] on threads of its own.
+    pub fn unencoded(&self) -> Vec<String> {
+        let texts = (self.vectors.len()..self.entries.len()).map(|entry| self.text(entry));
+        texts.filter(|text| self.saved(text).is_none()).collect()
+    }
+
+    /// Takes the codes of [`Self::unencoded`], end to end. Any that are missing are left to the steps.
+    pub fn supply(&mut self, codes: &[i8]) {
+        let mut supplied = codes.chunks_exact(self.vectors.width()).map(<[i8]>::to_vec);
+        for entry in self.vectors.len()..self.entries.len() {
+            let Some(codes) = self.saved(&self.text(entry)).or_else(|| supplied.next()) else {
+                return;
             };
-            vectors::vector(saved.unwrap_or_else(encode), &collection.rarity.spelling(entry))
-        };
-        for vector in parallel::map(&next, vector) {
-            self.collection.vectors.push(&vector);
+            self.vectors.push(&codes);
         }
-        Progress { done: done + next.len(), total }
+    }
+
+    fn next_entries(&self, done: usize) -> Vec<usize> {
+        (done..self.entries.len()).take(ENTRIES_AT_ONCE * parallel::threads()).collect()
+    }
+
+    /// Encodes some more of the questions, which is all that [`Self::to_index`] needs.
+    pub fn encode_step(&mut self) -> Progress {
+        let vector = |&entry: &usize| {
+            let (model, text) = (&*self.model, self.text(entry));
+            let keeps = self.keeps_encodings && self.encodings.has_room() && is_read_whole(&text);
+            self.saved(&text).unwrap_or_else(|| match keeps {
+                true => vector_of(model, &text, |question| {
+                    self.encodings.get(model, entry, || question.clone()).search_vector().into()
+                }),
+                false => encode(model, &text),
+            })
+        };
+        for codes in parallel::map(&self.next_entries(self.vectors.len()), vector) {
+            self.vectors.push(&codes);
+        }
+        Progress { done: self.vectors.len(), total: self.entries.len() }
+    }
+
+    fn add_terms(&mut self) {
+        let terms = |&entry: &usize| {
+            let row = self.entries.row(&self.questions, entry);
+            Lexicon::entry_terms(row.question(), row.body(), row.answer())
+        };
+        for terms in parallel::map(&self.next_entries(self.lexicon.len()), terms) {
+            self.lexicon.add(&terms);
+        }
+    }
+
+    /// Finds some more vectors; after those, terms; and after those, cells.
+    pub fn step(&mut self) -> Progress {
+        let count = self.entries.len();
+        if self.vectors.len() < count {
+            self.encode_step();
+        } else if self.lexicon.len() < count {
+            self.add_terms();
+        } else {
+            self.k_means.get_or_insert_with(|| KMeans::new(&self.vectors)).step(&self.vectors);
+        }
+        let in_cells = self.k_means.as_ref().map_or(0, KMeans::done);
+        let done = ENCODING_COST * self.vectors.len() + self.lexicon.len() + in_cells;
+        Progress { done, total: (ENCODING_COST + 2) * count }
     }
 
     /// Takes any steps that are left.
     pub fn finish(mut self) -> Collection {
-        while self.step().done < self.collection.entries.len() {}
-        self.collection
+        while !self.step().is_done() {}
+        self.lexicon.finish();
+        Collection {
+            cells: self.k_means.unwrap_or_else(|| KMeans::new(&self.vectors)).finish(),
+            field_names: OnceLock::new(),
+            ids: OnceLock::new(),
+            hubness: vec![OnceLock::new(); self.entries.len()],
+            model: self.model,
+            questions: self.questions,
+            entries: self.entries,
+            vectors: self.vectors,
+            lexicon: self.lexicon,
+            encodings: self.encodings,
+        }
+    }
+
+    /// As [`Collection::to_index`], without the work that only a search needs.
+    pub fn to_index(mut self) -> Result<Vec<u8>, TableError> {
+        while !self.encode_step().is_done() {}
+        index_file(&self.model, &self.questions, &self.entries, &self.vectors)
     }
 }
 
-/// The most repeated come first, and then those of fewest pieces: short, and rightly spelled. That
-/// makes for plain representatives, and for the same groups in whatever order the rows come.
-fn distinct_entries(
-    questions: &Questions,
-    boilerplate: &Boilerplate,
-    model: &Model,
-) -> (Vec<Entry>, Vec<Vec<u32>>) {
-    let places: Vec<u32> = (0..questions.len() as u32).collect();
-    let entry = |&place: &u32| {
-        let row = questions.row(place as usize);
-        let entry = boilerplate.entry(row.question(), row.body())?;
-        Some((model.vocabulary().tokens(&entry.text_with("").words).len(), entry, place))
-    };
-    let mut found: Vec<(usize, Entry, u32)> =
-        parallel::map(&places, entry).into_iter().flatten().collect();
-    found.sort_unstable_by(|a, b| {
-        (a.0, &a.1.text, &a.1.tag, a.2).cmp(&(b.0, &b.1.text, &b.1.tag, b.2))
-    });
-    let mut entries: Vec<(Entry, Vec<u32>)> = Vec::new();
-    for (_, entry, place) in found {
-        match entries.last_mut() {
-            Some((last, rows)) if (&last.text, &last.tag) == (&entry.text, &entry.tag) => {
-                rows.push(place)
-            }
-            _ => entries.push((entry, vec![place])),
-        }
+impl Collection {
+    /// An index gets published, so build this collection from [`Questions::published`].
+    pub fn to_index(&self) -> Result<Vec<u8>, TableError> {
+        index_file(&self.model, &self.questions, &self.entries, &self.vectors)
     }
-    entries.sort_by_key(|(_, rows)| Reverse(rows.len()));
-    entries.into_iter().unzip()
+}
+
+fn index_file(
+    model: &Model,
+    questions: &Questions,
+    entries: &Entries,
+    vectors: &Vectors,
+) -> Result<Vec<u8>, TableError> {
+    let keys = parallel::map(&Vec::from_iter(0..entries.len()), |&entry| {
+        let row = entries.row(questions, entry);
+        saved_key(&meaning_text(row.question(), row.body()))
+    });
+    IndexFile::write(&questions.to_sheet(), model.checksum(), &keys, vectors.all())
 }
 
 /// What the user should know of rows that could not be compared as the others are.
-fn notices(collection: &Collection) -> Vec<String> {
-    let Collection { questions, model, entries, rows, .. } = collection;
-    let unmatched = questions.len() - rows.iter().map(Vec::len).sum::<usize>();
-    let blank =
-        "There is nothing to compare, as in an empty cell or \"Help\", so they match no other.";
-    let is_unreadable =
-        |entry: &Entry| !entry.text.is_ascii() && model.is_unreadable(&entry.text_with(""));
-    let unreadable = entries.iter().zip(rows).filter(|(entry, _)| is_unreadable(entry));
+fn notices(questions: &Questions, entries: &Entries) -> Vec<String> {
+    let empty = questions.len() - entries.iter().map(|entry| entry.rows.len()).sum::<usize>();
+    let foreign = entries.iter().filter(|entry| !entry.is_english).map(|entry| entry.rows.len());
     let notices = [
-        (unmatched > 0).then(|| format!("{unmatched} row(s): {blank}")),
-        Note::SpellingOnly.counted(unreadable.map(|(_, rows)| rows.len()).sum(), "row"),
+        Note::NothingToCompare.counted(empty, "row"),
+        Note::SpellingOnly.counted(foreign.sum(), "row"),
         Note::Cut.counted(questions.rows().filter(|row| is_long(row.question())).count(), "row"),
     ];
     notices.into_iter().flatten().collect()

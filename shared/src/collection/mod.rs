@@ -1,8 +1,8 @@
-//! One question against many: search, and groups of duplicates.
+//! One question against many: search, groups of duplicates, and topics.
 //!
-//! Each row loses its boilerplate, and rows that then read the same share one entry. An entry has
-//! one short vector, of its meaning and its spelling, which draws up shortlists. The pair model has
-//! the last word on those.
+//! Rows pass through four stages, each a module. `index` gives them meaning vectors and terms.
+//! `shortlist` picks the few entries that are near a query by either. `rank` measures those, and
+//! orders and judges them with the model's [`Ranker`]. `group` does that for every entry in turn.
 //!
 //! ```
 //! use shared::{collection::{Builder, SearchOptions}, table::Questions};
@@ -17,48 +17,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod boilerplate;
 mod builder;
-mod completions;
-#[cfg(feature = "native")]
-mod graph;
-mod groups;
+mod described;
+mod encodings;
+mod group;
 mod index;
-mod neighbours;
-mod placeholder;
-mod query;
-mod report;
-mod search;
-mod spelling;
-mod templates;
-mod vectors;
+mod rank;
+mod shortlist;
 
-use std::sync::{
-    Arc, OnceLock,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::table::INDEX_VERSION;
 use crate::{
     Model,
-    model::{Question, Score},
-    table::Questions,
-    text::{Text, Words},
+    model::Ranker,
+    table::{Questions, Row},
 };
-use boilerplate::Boilerplate;
 pub use builder::Builder;
-use completions::Completions;
-pub use groups::{Criterion, Group, Grouper, Member, Pass};
-pub use neighbours::{Neighbour, Neighbours};
-pub use search::{MAX_RESULTS, Match, SearchOptions};
-use spelling::Rarity;
-use vectors::Vectors;
-
-/// The memory for what the pair model needs of the entries, at about 8 kB for a short one. Any others
-/// are encoded when they are compared.
-const ENCODINGS_BYTES: usize = if cfg!(target_family = "wasm") { 250_000_000 } else { 600_000_000 };
+pub use described::Described;
+use encodings::Encodings;
+pub use group::{Criterion, Decision, Group, Grouper, Member, Overlap, Pass, Report};
+pub use index::encode;
+use index::{Entries, Ids, Lexicon, Vectors};
+pub use rank::{Evidence, MAX_RESULTS, Match, Query, SearchOptions};
+use shortlist::Cells;
 
 /// How far some work in steps has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,41 +50,25 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// A question without its boilerplate, normalised.
-#[derive(Clone, Default)]
-struct Entry {
-    /// What the model reads.
-    text: Box<str>,
-    /// Short boilerplate that may yet matter, such as "[iOS]" or "Disk space low."
-    tag: Box<str>,
-    /// The body under a subject, which counts for spelling alone.
-    detail: Box<str>,
-}
-
-impl Entry {
-    fn text_with(&self, tag: &str) -> Text {
-        let text =
-            if tag.is_empty() { self.text.to_string() } else { format!("{tag} {}", self.text) };
-        Text { words: Words::new(text), cut: false }
+impl Progress {
+    pub fn is_done(self) -> bool {
+        self.done == self.total
     }
 }
 
 pub struct Collection {
     model: Arc<Model>,
     questions: Questions,
-    boilerplate: Boilerplate,
-    rarity: Rarity,
-    /// Those that should lead a group come first.
-    entries: Vec<Entry>,
-    /// For each entry. A row with nothing to compare is in none.
-    rows: Vec<Vec<u32>>,
-    /// For each entry, the form letter that it is one of many copies of.
-    templates: Vec<Option<u32>>,
+    entries: Entries,
     vectors: Vectors,
-    encodings: Vec<OnceLock<Arc<Question>>>,
-    encodings_bytes: AtomicUsize,
-    /// Only searches need them.
-    completions: OnceLock<Completions>,
+    lexicon: Lexicon,
+    cells: Cells,
+    encodings: Encodings,
+    /// These are made when first needed.
+    field_names: OnceLock<Vec<String>>,
+    ids: OnceLock<Ids>,
+    /// For each entry.
+    hubness: Vec<OnceLock<f32>>,
 }
 
 impl Collection {
@@ -109,30 +76,12 @@ impl Collection {
         &self.questions
     }
 
-    fn encode(&self, entry: &Entry) -> Question {
-        self.model.encode_text(entry.text_with(""))
+    /// The first of an entry's rows, which all read the same.
+    fn row_of(&self, entry: usize) -> Row<'_> {
+        self.entries.row(&self.questions, entry)
     }
 
-    fn encoding(&self, entry: usize) -> Arc<Question> {
-        if let Some(kept) = self.encodings[entry].get() {
-            return kept.clone();
-        }
-        let question = Arc::new(self.encode(&self.entries[entry]));
-        if self.encodings_bytes.load(Relaxed) < ENCODINGS_BYTES {
-            self.encodings_bytes.fetch_add(question.bytes(), Relaxed);
-            self.encodings[entry].get_or_init(|| question.clone());
-        }
-        question
-    }
-
-    /// Two tags that differ, as "[iOS]" and "[Android]" do, are put back for the comparison.
-    fn score(&self, (own, encoding): (&Entry, &Question), other: usize) -> Score {
-        let theirs = &self.entries[other];
-        if own.tag.is_empty() || theirs.tag.is_empty() || own.tag == theirs.tag {
-            return self.model.score(encoding, &self.encoding(other));
-        }
-        let [own, theirs] =
-            [own, theirs].map(|entry| self.model.encode_text(entry.text_with(&entry.tag)));
-        self.model.score(&own, &theirs)
+    fn ranker(&self) -> &Ranker {
+        self.model.card().ranker()
     }
 }

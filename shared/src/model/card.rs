@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Ranker;
 use crate::vocabulary::Unit;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,6 +27,9 @@ pub struct Card {
     pub reliability: Vec<Bin>,
     #[serde(default)]
     pub behaviour: Vec<Behaviour>,
+    /// `None` in format 1, and where there was nothing to fit one on. See [`Self::ranker`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ranker: Option<Ranker>,
 }
 
 impl Card {
@@ -43,7 +47,16 @@ impl Card {
             best_epoch: None,
             reliability: Vec::new(),
             behaviour: Vec::new(),
+            ranker: None,
         }
+    }
+
+    /// Its own, or else the default for its kind of network.
+    pub fn ranker(&self) -> &Ranker {
+        self.ranker.as_ref().unwrap_or(match self.unit {
+            Unit::Pieces => &Ranker::DEFAULT,
+            Unit::Words => &Ranker::BY_SPELLING,
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod file;
 mod language;
 mod migration;
 mod plot;
+mod ranker;
 mod tensor;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use alignment::{AlignedWord, Likeness};
 pub use card::{Behaviour, Bin, Calibration, Card, Epoch, Quality, Thresholds};
 pub use file::{FORMAT_VERSION, LoadError, ModelFile, Weights};
+pub use ranker::{Fit, Ranker, Signals};
 
 use crate::{
     features::Features,
@@ -91,10 +93,6 @@ impl Question {
 
     pub fn is_english(&self) -> bool {
         self.english
-    }
-
-    pub(crate) fn is_unreadable(&self) -> bool {
-        !self.english
     }
 
     /// About the memory that it takes.
@@ -247,10 +245,6 @@ impl Model {
     /// Other text is judged by its spelling alone.
     pub fn is_english(&self, text: &Text) -> bool {
         language::is_english(&self.vocabulary, &text.words)
-    }
-
-    pub(crate) fn is_unreadable(&self, text: &Text) -> bool {
-        !self.is_english(text)
     }
 
     /// The most that two English questions can score if each quotes words in another script, since

@@ -1,31 +1,33 @@
 //! The index file: a collection's text, and the search vectors that one model gave it. See
 //! docs/formats.md.
 
+use std::collections::HashMap;
+
 use rustc_hash::FxHashMap;
-use safetensors::SafeTensors;
+use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{ErrorKind, TableError, questions::Sheet};
 
 pub const INDEX_VERSION: u32 = 1;
-pub(crate) const KEY: &str = "asked-before-index";
-pub(crate) const TENSORS: [&str; 3] = ["table", "keys", "vectors"];
+const KEY: &str = "asked-before-index";
+const TENSORS: [&str; 3] = ["table", "keys", "vectors"];
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Envelope {
-    pub format: u32,
+struct Envelope {
+    format: u32,
     #[serde(default)]
-    pub model: String,
+    model: String,
     #[serde(default)]
-    pub checksum: String,
+    checksum: String,
 }
 
-pub(crate) fn checksum(tensors: [&[u8]; 3]) -> String {
+fn checksum(tensors: [&[u8]; 3]) -> String {
     format!("{:016x}", tensors.map(xxh3_64).into_iter().fold(0, u64::wrapping_add))
 }
 
-/// Found by their text, so they hold whatever becomes of the rules for boilerplate.
+/// An index's vectors. Each is found by a hash of the text that it was made from.
 pub(crate) struct IndexFile {
     pub name: String,
     model: String,
@@ -82,6 +84,32 @@ impl IndexFile {
         Ok(Some((sheet, saved)))
     }
 
+    /// `model` is a checksum, and `codes` has each key's vector in turn.
+    pub fn write(
+        sheet: &Sheet,
+        model: &str,
+        keys: &[u64],
+        codes: &[i8],
+    ) -> Result<Vec<u8>, TableError> {
+        let write = || -> Result<_, Box<dyn std::error::Error>> {
+            let (table, count) = (serde_json::to_vec(sheet)?, keys.len());
+            let keys = Vec::from_iter(keys.iter().flat_map(|key| key.to_le_bytes()));
+            let codes = Vec::from_iter(codes.iter().map(|&code| code as u8));
+            let views = [
+                TensorView::new(Dtype::U8, vec![table.len()], &table)?,
+                TensorView::new(Dtype::U64, vec![count], &keys)?,
+                TensorView::new(Dtype::I8, vec![count, codes.len() / count.max(1)], &codes)?,
+            ];
+            let checksum = checksum([&table, &keys, &codes]);
+            let envelope = Envelope { format: INDEX_VERSION, model: model.into(), checksum };
+            let metadata = HashMap::from([(KEY.into(), serde_json::to_string(&envelope)?)]);
+            Ok(safetensors::serialize(TENSORS.into_iter().zip(views), Some(metadata))?)
+        };
+        write().map_err(|error| {
+            TableError::new(ErrorKind::Damaged, format!("the index could not be made: {error}"))
+        })
+    }
+
     pub fn are_from(&self, checksum: &str) -> bool {
         self.model == checksum
     }
@@ -90,8 +118,8 @@ impl IndexFile {
         self.width
     }
 
-    pub fn find(&self, text: &str) -> Option<Vec<i8>> {
-        let place = *self.places.get(&xxh3_64(text.as_bytes()))?;
+    pub fn find(&self, key: u64) -> Option<Vec<i8>> {
+        let place = *self.places.get(&key)?;
         Some(
             self.codes[place * self.width..][..self.width].iter().map(|&code| code as i8).collect(),
         )

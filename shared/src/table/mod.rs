@@ -8,7 +8,7 @@ mod choice;
 mod documents;
 mod error;
 mod grid;
-pub(crate) mod index_file;
+mod index_file;
 mod kind;
 mod limits;
 mod names;

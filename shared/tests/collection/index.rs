@@ -1,11 +1,11 @@
 use shared::{
     Model, SHIPPED_MODEL,
-    collection::{Builder, Collection, SearchOptions},
+    collection::{Builder, Collection, SearchOptions, encode},
     model::ModelFile,
     table::Questions,
 };
 
-use crate::support::{MODEL, read};
+use crate::support::{MODEL, found, read};
 
 const EXPORT: &str = "id,subject,body,email,url,answer\n\
     a1,How do I reset my password?,My PIN is 4455,ann@example.com,/faq#reset,Use the link.\n\
@@ -79,4 +79,31 @@ fn a_cut_changed_or_newer_index_is_refused() {
     };
     assert!(error(&with_edit("parcel", "Parcel")).contains("checksum"));
     assert!(error(&with_edit(r#"format\":1"#, r#"format\":2"#)).contains("newer release"));
+}
+
+#[test]
+fn a_column_that_is_not_kept_leaves_no_trace() {
+    let emptied = "id,subject,body,email,url,answer\n\
+        a1,How do I reset my password?,Other words,x@example.com,/faq#reset,None.\n\
+        a2,When will my parcel arrive?,And more,y@example.com,,None.\n";
+    let other = read("export.csv", emptied).published(&[]).unwrap();
+    assert_eq!(Builder::new(MODEL.clone(), other).to_index().unwrap(), index(&[]));
+}
+
+#[test]
+fn an_index_spares_the_encoding_and_its_answers_are_searched() {
+    let builder = Builder::new(MODEL.clone(), read("faq.index", index(&["answer", "body"])));
+    assert!(builder.unencoded().is_empty());
+    let opened = builder.finish();
+    assert_eq!([found(&opened, "soon")[0], found(&opened, "4455")[0]], [1, 0]);
+}
+
+#[test]
+fn vectors_from_other_threads_give_the_same_index() {
+    let rows = || read("export.csv", EXPORT).published(&["body".into()]).unwrap();
+    let mut builder = Builder::new(MODEL.clone(), rows());
+    let texts = builder.unencoded();
+    builder.supply(&Vec::from_iter(texts.iter().flat_map(|text| encode(&MODEL, text))));
+    assert_eq!((texts.len(), builder.unencoded().len()), (2, 0));
+    assert_eq!(builder.to_index().unwrap(), index(&["body"]));
 }

@@ -9,10 +9,9 @@ use shared::{
 };
 
 use super::ModelChoice;
-use crate::files::{
-    output::write_result,
-    questions::{self, QuestionFiles},
-    site::LocalDisk,
+use crate::{
+    files::{output::write_result, questions::QuestionFiles, site::LocalDisk},
+    progress,
 };
 
 #[derive(clap::Args)]
@@ -44,9 +43,11 @@ impl Index {
         let mut report = Vec::new();
         write_result(Some(&self.out), &self.questions.paths(), |out| {
             let builder = Builder::new(model.into(), self.read()?.published(&self.keep)?);
-            let collection = questions::encode(builder.without_encodings());
-            report = publication::report(collection.questions());
-            Ok(out.write_all(&collection.to_index()?)?)
+            let mut builder = builder.without_encodings();
+            progress::follow("encoding", || builder.encode_step());
+            builder.questions().notices.iter().for_each(|notice| log!("{notice}"));
+            report = publication::report(builder.questions());
+            Ok(out.write_all(&builder.to_index()?)?)
         })?;
         report.iter().for_each(|line| log!("{line}"));
         Ok(())

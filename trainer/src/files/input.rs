@@ -16,6 +16,12 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+pub fn refuse_second_standard(paths: &[&Path]) -> Result<()> {
+    let count = paths.iter().filter(|path| is_standard(path)).count();
+    ensure!(count < 2, "only one of the files can be standard input");
+    Ok(())
+}
+
 pub fn name(path: &Path) -> String {
     if is_standard(path) { "standard input".into() } else { path.display().to_string() }
 }

@@ -57,12 +57,6 @@ impl AgainstFlags {
     }
 }
 
-/// For a command whose only flag for these files is `flag`, which gives these `columns`.
-pub fn read(paths: &[&Path], columns: &[String], flag: &str) -> Result<Questions> {
-    let choice = Choice { columns: columns.into(), ..Choice::default() };
-    read_all(paths, Vec::new(), &choice, flag.trim_end_matches("columns"))
-}
-
 /// Says what it took from each file. `prefix` starts the names of the flags that made `choice`.
 fn read_all(
     paths: &[&Path],

@@ -1,5 +1,7 @@
 //! From trained weights to a model file, calibrated and measured through `shared`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use shared::{
@@ -8,7 +10,7 @@ use shared::{
     table::{PairReader, Scale},
 };
 
-use super::{Data, Pair};
+use super::{Data, Pair, ranking};
 use crate::metrics::{self, Outcome};
 
 /// A pair is `related` if it is as close as this share of the held-out duplicates are.
@@ -53,7 +55,7 @@ fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
     Ok(kinds)
 }
 
-/// Fills in the calibration, thresholds and quality of a file that has only its weights right.
+/// Fills in the calibration, thresholds, ranker and quality of a file that has only its weights right.
 pub fn finish(draft: &[u8], data: &Data, tempering: f32) -> Result<Vec<u8>> {
     let mut file = ModelFile::parse(draft)?;
     let load = |file: &ModelFile| anyhow::Ok(Model::from_bytes(&file.to_bytes()?)?);
@@ -69,7 +71,9 @@ pub fn finish(draft: &[u8], data: &Data, tempering: f32) -> Result<Vec<u8>> {
     let calibrated = scores(&model, held_out)?;
     file.card.thresholds = choose_thresholds(&calibrated, held_out, file.card.thresholds);
     file.card.reliability = metrics::bins(&outcomes(&calibrated, held_out));
-    file.card.behaviour = behaviour(&load(&file)?)?;
+    let model = Arc::new(load(&file)?);
+    file.card.behaviour = behaviour(&model)?;
+    file.card.ranker = ranking::fit(&model, &data.collections)?.or(file.card.ranker);
     file.card.quality = Some(measure(&model, &data.valid, data.scale)?);
     Ok(file.to_bytes()?)
 }

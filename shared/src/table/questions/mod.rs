@@ -50,6 +50,13 @@ pub struct Questions {
 }
 
 impl Questions {
+    /// From each row's question and body, for rows that come from no file.
+    pub fn of_texts<'a>(rows: impl IntoIterator<Item = [&'a str; 2]>) -> Result<Self, TableError> {
+        let mut questions = Self::default();
+        questions.append(whole_file(""), Origin::Table, Sheet::of_texts(rows)?)?;
+        Ok(questions)
+    }
+
     /// Adds a file's rows. The end of `name` tells its kind where the contents do not.
     pub fn add(&mut self, name: &str, file: impl Read, choice: &Choice) -> Result<(), TableError> {
         self.add_document(name, Document::read(name, file)?, choice)

@@ -49,6 +49,18 @@ impl Sheet {
         Ok(sheet)
     }
 
+    pub(super) fn of_texts<'a>(
+        rows: impl IntoIterator<Item = [&'a str; 2]>,
+    ) -> Result<Self, TableError> {
+        let columns = ["question", "body"].map(String::from).into();
+        let roles = Roles { body: Some(1), ..Roles::default() };
+        let mut sheet = Self { columns, roles, rows: Vec::new() };
+        for (number, texts) in (1..).zip(rows) {
+            sheet.push(number, texts.map(String::from).into())?;
+        }
+        Ok(sheet)
+    }
+
     /// For one that was read back from an index.
     pub(crate) fn is_sound(&self) -> bool {
         let width = self.columns.len();

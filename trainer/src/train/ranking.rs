@@ -1,1 +1,0 @@
-//! Fits how a collection's results are ranked and judged.
