@@ -1,7 +1,7 @@
 //! Holds each candle network to its quantized twin in `shared`, and to itself on every engine.
 
 use rand::Rng;
-use shared::{Model, model::ModelFile, table::Scale};
+use shared::{Model, model::ModelFile};
 
 use super::*;
 use crate::{
@@ -21,14 +21,7 @@ fn data() -> Data {
     let pair = |(questions, label): ([String; 2], bool)| Pair { questions, label: label.into() };
     let mut train: Vec<Pair> = tiny::pairs(40).into_iter().map(pair).collect();
     train.push(pair((["Why?".into(), "zzqx 語 10,000 ".repeat(20)], false)));
-    Data {
-        train,
-        valid: Vec::new(),
-        calibration: Vec::new(),
-        test: Vec::new(),
-        scale: Scale::Binary,
-        fingerprint: 0,
-    }
+    Data { train, ..Data::default() }
 }
 
 fn check<R: Recipe>(flags: &[&str]) {

@@ -2,7 +2,10 @@
 
 use anyhow::Result;
 use rayon::prelude::*;
-use shared::model::Weights;
+use shared::{
+    kernels::{Precision, Quantized},
+    model::Weights,
+};
 
 use super::{
     Settings,
@@ -12,7 +15,7 @@ use super::{
     optimiser::{Optimiser, add_gradients},
 };
 use crate::{
-    ops::Engine,
+    ops::{Engine, to_matrix},
     random::{Stream, seeded},
 };
 
@@ -89,6 +92,16 @@ impl Learner {
             advance(done);
             Ok(StepResult { passes, squares: Some(squares) })
         })
+    }
+
+    /// Rounds the embeddings as an export will, so that the layers can learn to live with that.
+    pub fn round_embeddings(&mut self, precision: Precision) -> Result<()> {
+        let Some(table) = self.average.get("embedding") else { return Ok(()) };
+        let rounded = Quantized::new(&to_matrix(table)?, precision).to_matrix();
+        let rounded = upload([("embedding".into(), rounded)].into(), self.engine.device())?;
+        self.learned.extend(variables(&rounded)?);
+        self.average.extend(rounded);
+        Ok(())
     }
 
     fn update_average(&mut self, steps_since: usize, horizon: f32) -> Result<()> {

@@ -23,6 +23,8 @@ use crate::{
 
 /// Steps of the progress bar in one epoch.
 const TICKS: f32 = 1_000.0;
+/// For the last of this many parts of a run, the embeddings are rounded and stand still.
+const ROUNDED_PART: usize = 5;
 
 pub struct Run {
     pub engine: Engine,
@@ -70,12 +72,19 @@ impl Run {
         learner: &mut Learner,
         best: &mut Weights,
     ) -> Result<()> {
-        let settings = self.record.settings.clone();
+        let mut settings = self.record.settings.clone();
+        let first_rounded = settings.epochs - settings.epochs / ROUNDED_PART;
         let valid: Vec<_> = self.data.valid.par_iter().map(|pair| recipe.example(pair)).collect();
         let epochs = self.record.history.len()..settings.epochs;
         let bar = progress::bar("training", (epochs.len() as f32 * TICKS) as u64);
         for (finished, epoch) in epochs.enumerate() {
             let started = Instant::now();
+            if epoch == first_rounded {
+                learner.round_embeddings(R::EMBEDDING_PRECISION)?;
+            }
+            if epoch >= first_rounded {
+                settings.embedding_rate = 0.0;
+            }
             let examples = recipe
                 .epoch(&settings, &mut seeded(settings.seed, &[Stream::Examples as usize, epoch]));
             let advance = |done: f32| bar.set_position(((finished as f32 + done) * TICKS) as u64);

@@ -30,6 +30,7 @@ const FILES: &[(&str, &str)] = files![
     "support",
     "symptoms",
     "treatments",
+    "visitors",
     "words"
 ];
 /// One topic in this many is held out of training.

@@ -33,6 +33,7 @@ use corpus::{Corpus, normalised};
 use distil::Targets;
 use library::Library;
 use made_up::Maker;
+use real_words::RealWords;
 use wordnet::WordNet;
 
 /// A pair of normalised questions.
@@ -80,10 +81,14 @@ impl Recipe for Full {
                 "With no --wordnet, this run learns fewer synonyms and antonyms than the shipped model"
             );
         }
-        let start = match &inputs.from {
+        let mut start = match &inputs.from {
             Some(model) => start::from_model(model, &corpus)?,
             None => start::from_teacher(data, inputs, &corpus, &wordnet, settings)?,
         };
+        let real_words = RealWords::new(&corpus, &wordnet);
+        if inputs.from.is_none() {
+            start.vocabulary.dictionary = real_words.dictionary(&start.vocabulary);
+        }
         let library = Library::new(data, &start.targets);
         if let Some(path) = &inputs.save_mined {
             library.save_neighbours(path)?;
@@ -96,7 +101,7 @@ impl Recipe for Full {
             vocabulary: start.vocabulary,
             card: start.card,
             targets: start.targets,
-            maker: Maker::new(data, &corpus, wordnet),
+            maker: Maker::new(data, &corpus, wordnet, &real_words),
             corpus,
             library,
             alignment: start.weights["compare.weight"].rows(),

@@ -12,7 +12,7 @@ use shared::{
     vocabulary::{TokenId, Unit, Vocabulary},
 };
 
-use super::{Corpus, Targets, WordNet, network, real_words, subspace, syllabus, teacher::Teacher};
+use super::{Corpus, Targets, WordNet, network, subspace, syllabus, teacher::Teacher};
 use crate::{
     files::load_model,
     recipes::initial::{centre, embedding_table},
@@ -41,11 +41,10 @@ pub fn from_teacher(
 ) -> Result<Start> {
     let teacher = Teacher::load(inputs.teacher.as_deref())?;
     let (pieces, table) = teacher.pieces();
-    let (model, mut start) = match &inputs.start {
+    let (model, start) = match &inputs.start {
         Some(path) => trained(path).map(|(model, start)| (Some(model), start))?,
         None => (None, untrained(pieces.clone(), table, corpus, settings)?),
     };
-    start.vocabulary.dictionary = real_words::dictionary(&start.vocabulary, corpus, wordnet);
 
     let asked = if settings.features_only { 0 } else { settings.teacher_questions };
     let texts = syllabus::texts(data, corpus, &pieces, wordnet, asked);

@@ -68,7 +68,15 @@ pub fn typo(_: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
 }
 
 pub fn pleasantry(_: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
-    const BEFORE: [&str; 12] = [
+    const BEFORE: [&str; 20] = [
+        "just wondering",
+        "sorry if this is obvious but",
+        "excuse me",
+        "out of curiosity",
+        "good morning",
+        "ok",
+        "i am new here",
+        "can anyone help me",
         "hi",
         "hello",
         "please tell me",
@@ -82,7 +90,11 @@ pub fn pleasantry(_: &Maker, words: &[&str], random: &mut Random) -> Option<Stri
         "i need some advice",
         "could you please let me know",
     ];
-    const AFTER: [&str; 9] = [
+    const AFTER: [&str; 13] = [
+        "cheers",
+        "i really need to know",
+        "if anyone knows",
+        "by any chance",
         "please",
         "thanks",
         "thank you",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rand::seq::IndexedRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shared::text::is_stop_word;
+use shared::text::{in_digits, is_stop_word};
 
 use super::{Corpus, words};
 use crate::{random::Random, train::Data};
@@ -24,6 +24,9 @@ pub struct Lexicon {
     name_set: FxHashSet<String>,
     /// The names seen after each word. Those after "in" are mostly places.
     pub names_after: FxHashMap<String, Vec<String>>,
+    /// Numbers as words and in digits.
+    pub numbers: Vec<[String; 2]>,
+    /// In order, as `modifiers` are.
     pub nouns: Vec<String>,
     /// Words seen between an article and a noun.
     pub modifiers: Vec<String>,
@@ -98,7 +101,10 @@ impl Lexicon {
             Some([base.to_owned(), past])
         };
         let verbs = participles.common().into_iter().filter_map(with_base).collect();
-        Self { nouns: nouns.common(), modifiers: modifiers.common(), verbs, ..lexicon }
+        let with_digits = |word: &String| Some([word.clone(), in_digits(word)?.into()]);
+        let mut numbers: Vec<_> = lexicon.questions_with.keys().filter_map(with_digits).collect();
+        numbers.sort();
+        Self { numbers, nouns: nouns.common(), modifiers: modifiers.common(), verbs, ..lexicon }
     }
 
     fn note_use(&mut self, question: usize, words: &[&str], at: usize) {

@@ -2,6 +2,7 @@
 //!
 //! Quora has few pairs that differ in one telling word, and those are what a visitor tries first.
 
+mod details;
 mod edits;
 mod lexicon;
 mod lists;
@@ -11,14 +12,16 @@ mod tests;
 
 use rand::{Rng, seq::IndexedRandom};
 
-use super::{Corpus, Example, WordNet};
+use super::{Corpus, Example, RealWords, WordNet};
 use crate::{random::Random, train::Data};
 use edits::Edit;
 use lexicon::Lexicon;
-use lists::Lists;
+pub use lists::Lists;
 
 /// Questions tried before giving up on a kind of edit that few of them allow.
 const ATTEMPTS: usize = 300;
+/// In bytes. One word changed in a long message may not change what it asks.
+const LONGEST_EDITED: usize = 160;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -30,6 +33,10 @@ enum Kind {
     Antonym,
     /// Another member of a set: a colour, a language, a WordNet sibling.
     Kindred,
+    /// Another real word that is spelled much the same.
+    Lookalike,
+    /// A symbol is the subject.
+    Symbol,
     /// Two words in a script that the vocabulary lacks.
     Foreign,
     /// Active and passive, with the roles kept or swapped.
@@ -41,13 +48,20 @@ enum Kind {
 }
 
 /// Each kind with its share of the pairs.
-const KINDS: [(Kind, u32); 21] = [
-    (Kind::Same(edits::typo), 12),
-    (Kind::Same(edits::pleasantry), 5),
+const KINDS: [(Kind, u32); 30] = [
+    (Kind::Same(edits::typo), 16),
+    (Kind::Same(edits::pleasantry), 7),
     (Kind::Same(edits::reworded), 10),
     (Kind::Same(edits::small_words), 3),
     (Kind::Same(edits::moved_not), 2),
     (Kind::Same(roles::swap_conjuncts), 7),
+    (Kind::Same(details::respelled_number), 3),
+    (Kind::Same(details::fronted), 5),
+    (Kind::Same(details::inflected), 3),
+    (Kind::Same(details::as_keywords), 3),
+    (Kind::Changed(details::number_word), 4),
+    (Kind::Changed(details::person), 6),
+    (Kind::Changed(details::exchanged), 5),
     (Kind::Changed(edits::number), 6),
     (Kind::Changed(edits::name), 6),
     (Kind::Changed(edits::tense), 5),
@@ -59,6 +73,8 @@ const KINDS: [(Kind, u32); 21] = [
     (Kind::Unrelated, 4),
     (Kind::Antonym, 8),
     (Kind::Kindred, 8),
+    (Kind::Lookalike, 10),
+    (Kind::Symbol, 5),
     (Kind::Foreign, 1),
     (Kind::Voice, 12),
     (Kind::Story, 14),
@@ -69,6 +85,7 @@ pub struct Maker {
     lists: Lists,
     lexicon: Lexicon,
     wordnet: WordNet,
+    lookalikes: Vec<[String; 2]>,
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -76,8 +93,9 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 impl Maker {
-    pub fn new(data: &Data, corpus: &Corpus, wordnet: WordNet) -> Self {
-        Self { lists: Lists::new(), lexicon: Lexicon::new(data, corpus), wordnet }
+    pub fn new(data: &Data, corpus: &Corpus, wordnet: WordNet, real: &RealWords) -> Self {
+        let (lexicon, lookalikes) = (Lexicon::new(data, corpus), real.lookalikes(&wordnet));
+        Self { lists: Lists::new(), lexicon, wordnet, lookalikes }
     }
 
     pub fn any_pair(&self, corpus: &Corpus, random: &mut Random) -> Option<Example> {
@@ -103,6 +121,9 @@ impl Maker {
     fn make(&self, kind: Kind, corpus: &Corpus, random: &mut Random) -> Option<Example> {
         let [source, other] = [(); 2].map(|()| random.random_range(0..corpus.questions.len()));
         let question = &corpus.questions[source];
+        if question.len() > LONGEST_EDITED {
+            return None;
+        }
         match kind {
             Kind::Same(edit) | Kind::Changed(edit) => {
                 let edited = edit(self, &words(question), random)?;
@@ -139,6 +160,16 @@ impl Maker {
                     };
                 self.substitute([&pair[0], &pair[1]], false, corpus, random)
             }
+            Kind::Lookalike => {
+                let pair = match self.lookalikes.choose(random).filter(|_| random.random_bool(0.6))
+                {
+                    Some([first, second]) => [first.as_str(), second],
+                    None => self.lists.lookalikes.choose(random)?.choose_multiple_array(random)?,
+                };
+                self.substitute(pair, false, corpus, random)
+            }
+            Kind::Symbol => details::symbols(self, random)
+                .and_then(|(pair, same)| self.finish(pair, same, random)),
             Kind::Foreign => {
                 let (letters, length) =
                     [('一'..='龥', 1), ('一'..='龥', 2), ('а'..='я', 5), ('😀'..='🙏', 1)]

@@ -3,17 +3,18 @@ use std::collections::BTreeSet;
 use shared::text::{Text, is_stop_word};
 
 use super::*;
-use crate::random::seeded;
+use crate::{random::seeded, train::Pair};
 
 fn maker(questions: &[&str]) -> (Maker, Corpus) {
     let pair = |two: &[&str]| Pair { questions: [two[0].into(), two[1].into()], label: 0.0 };
     let train: Vec<Pair> = questions.windows(2).map(pair).collect();
-    let corpus = Corpus::new(&train, &[]).unwrap();
-    (Maker::new(&train, &corpus, WordNet::default()), corpus)
+    let data = Data { train, ..Data::default() };
+    let corpus = Corpus::new(&data, &[]).unwrap();
+    (Maker::new(&data, &corpus, WordNet::default(), &RealWords::default()), corpus)
 }
 
 fn results(edit: Edit, question: &str) -> Vec<String> {
-    let ((maker, _), random) = (maker(&["a", "b"]), &mut seeded(0, &[]));
+    let ((maker, _), random) = (maker(&["ten", "five"]), &mut seeded(0, &[]));
     let all: BTreeSet<_> =
         (0..300).filter_map(|_| edit(&maker, &words(question), random)).collect();
     all.into_iter().collect()
@@ -32,6 +33,12 @@ fn edits_change_what_they_say_they_do() {
     assert_eq!(results(edits::negation, "why do i not sleep"), ["why do i sleep"]);
     assert_eq!(results(edits::opposite_link, "eat before it"), ["eat after it", "eat during it"]);
     assert_eq!(results(edits::moved_not, "why can not i go"), ["why can i not go"]);
+    assert_eq!(results(details::respelled_number, "10 or five"), ["10 or 5", "ten or five"]);
+    assert_eq!(results(details::number_word, "ten pounds"), ["five pounds"]);
+    assert_eq!(results(details::person, "did you feed my cat"), ["did i feed your cat"]);
+    assert_eq!(results(details::person, "how do i feed my cat"), [""; 0]);
+    assert_eq!(results(details::fronted, "can we swim at night"), ["at night can we swim"]);
+    assert_eq!(results(details::as_keywords, "how do i feed my cat"), ["feed cat"]);
     assert_eq!(results(edits::number, "no digits here"), [""; 0]);
 }
 
@@ -57,7 +64,7 @@ fn any_question_can_be_edited_without_a_panic() {
 #[test]
 fn the_behaviour_suite_is_not_in_the_word_lists() {
     let suite = include_str!("../../../../../shared/model/behaviour.csv");
-    let Lists { synonyms, antonyms, kindred, .. } = Lists::new();
+    let Lists { synonyms, antonyms, kindred, lookalikes, .. } = Lists::new();
     // The suite has to ask about these by name.
     let expected = ["c", "c#", "c++"];
     let mut leaks = Vec::new();
@@ -81,6 +88,7 @@ fn the_behaviour_suite_is_not_in_the_word_lists() {
                 .iter()
                 .chain(&antonyms)
                 .chain(&kindred)
+                .chain(&lookalikes)
                 .find(has_both)
                 .map(|_| row[1].to_owned()),
         );
