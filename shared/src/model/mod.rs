@@ -7,7 +7,10 @@ mod language;
 mod migration;
 mod plot;
 mod ranker;
+mod reason;
 mod tensor;
+
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +18,7 @@ pub use alignment::{AlignedWord, Likeness};
 pub use card::{Behaviour, Bin, Calibration, Card, Epoch, Quality, Thresholds};
 pub use file::{FORMAT_VERSION, LoadError, ModelFile, Weights};
 pub use ranker::{Fit, Ranker, Signals};
+pub use reason::Reason;
 
 use crate::{
     features::Features,
@@ -31,6 +35,8 @@ const SPELLING_SHARE: f64 = 0.9;
 const SPELLING_POWER: f64 = 5.0;
 /// By spelling alone, questions are related from this token_sort_ratio.
 const SPELLING_RELATED: f64 = 70.0;
+/// At these probabilities a verdict is wrong about one time in three or more.
+const DOUBTFUL: Range<f64> = 0.3..0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -117,6 +123,26 @@ pub struct Score {
     pub logit: Option<f32>,
 }
 
+impl Score {
+    /// The verdict for a reader, as a heading and a sentence. A middling probability is doubt.
+    pub fn in_words(&self) -> (&'static str, &'static str) {
+        let doubtful =
+            DOUBTFUL.contains(&self.probability) && !self.notes.contains(&Note::SpellingOnly);
+        match (self.verdict, doubtful) {
+            (Verdict::Duplicate, false) => ("Duplicate", "One answer would serve both."),
+            (Verdict::Duplicate, true) => (
+                "Duplicate, perhaps",
+                "The model is unsure, but leans towards one answer for both.",
+            ),
+            (_, true) => {
+                ("Hard to tell", "They may ask the same thing, though the model leans against it.")
+            }
+            (Verdict::Related, _) => ("Related", "The topics are close, but the questions differ."),
+            (Verdict::Different, _) => ("Different", "They ask different things."),
+        }
+    }
+}
+
 /// A score with its explanation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
@@ -124,6 +150,9 @@ pub struct Comparison {
     pub score: Score,
     /// Each question's normalised words. Empty for the article's network, which aligns nothing.
     pub alignment: [Vec<AlignedWord>; 2],
+    /// Only [`Model::explain`] works it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
 }
 
 impl std::ops::Deref for Comparison {
@@ -181,11 +210,29 @@ impl Model {
     }
 
     pub fn compare(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {
-        let (first, second) = (self.encode(first)?, self.encode(second)?);
-        let (score, judgement) = self.judge(&first, &second);
-        let alignment =
-            judgement.map(|judgement| alignment::of_words([&first, &second], &judgement));
-        Ok(Comparison { score, alignment: alignment.unwrap_or_default() })
+        Ok(self.comparison([&self.encode(first)?, &self.encode(second)?]))
+    }
+
+    /// A comparison with the words that decided it, which takes about ten times as long.
+    pub fn explain(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {
+        let sides = [&self.encode(first)?, &self.encode(second)?];
+        let Comparison { score, alignment, .. } = self.comparison(sides);
+        let reason = Some(reason::find(self, sides, &score, &alignment));
+        Ok(Comparison { score, alignment, reason })
+    }
+
+    fn comparison(&self, sides: [&Question; 2]) -> Comparison {
+        let (score, judgement) = self.judge(sides[0], sides[1]);
+        let alignment = judgement.map(|judgement| alignment::of_words(sides, &judgement));
+        Comparison { score, alignment: alignment.unwrap_or_default(), reason: None }
+    }
+
+    /// The network's own opinion, before any rule or calibration. The article's network gives the
+    /// logarithm of its similarity.
+    fn log_odds(&self, first: &Question, second: &Question) -> f32 {
+        let (score, judgement) = self.judge(first, second);
+        let by_distance = || libm::log(score.similarity.max(1e-6)) as f32;
+        judgement.map_or_else(by_distance, |judgement| judgement.logit)
     }
 
     pub fn score(&self, first: &Question, second: &Question) -> Score {

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use shared::features::NAMES;
+use shared::{Model, features::NAMES};
 
 use super::ModelChoice;
 
@@ -16,17 +16,24 @@ pub struct Compare {
     /// Print JSON, with the alignment too
     #[arg(long)]
     json: bool,
+    /// Add the words that decided the answer to the JSON
+    #[arg(long)]
+    explain: bool,
 }
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let answer = self.model.load()?.compare(&self.first, &self.second)?;
+        let ask = if self.json && !self.explain { Model::compare } else { Model::explain };
+        let answer = ask(&self.model.load()?, &self.first, &self.second)?;
         let mut out = io::stdout().lock();
         if self.json {
             return Ok(writeln!(out, "{}", serde_json::to_string(&answer)?)?);
         }
         writeln!(out, "probability  {:.4}", answer.probability)?;
         writeln!(out, "verdict      {}", answer.verdict.name())?;
+        if let Some(reason) = &answer.reason {
+            writeln!(out, "why          {} {}", answer.in_words().1, reason.text)?;
+        }
         writeln!(out, "similarity   {:.4}", answer.similarity)?;
         for note in &answer.notes {
             writeln!(out, "note         {}", note.message())?;
