@@ -20,7 +20,7 @@ mod tiny;
 fn data() -> Data {
     let pair = |(questions, label): ([String; 2], bool)| Pair { questions, label: label.into() };
     let mut train: Vec<Pair> = tiny::pairs(40).into_iter().map(pair).collect();
-    train.push(pair((["Why?".into(), "zzqx 語 10,000 ".repeat(20)], false)));
+    train.push(pair((["Why?".into(), "what is the zzqx 語 10,000 ".repeat(20)], false)));
     Data { train, ..Data::default() }
 }
 
