@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use shared::{
-    Model, Note, SHIPPED_MODEL, Verdict,
+    Model, Note, OPEN_MODEL, SHIPPED_MODEL, Verdict,
     model::{Likeness, LoadError},
 };
 
@@ -37,7 +37,7 @@ fn a_bad_file_says_what_is_wrong_with_it() {
         LoadError::Foreign
     ));
     for part in ["format", "normaliser"] {
-        let newer = with_header_edit(&format!(r#"{part}\":1"#), &format!(r#"{part}\":9"#));
+        let newer = with_header_edit(&format!(r#"{part}\":2"#), &format!(r#"{part}\":9"#));
         assert!(
             load_error(&newer).to_string().contains(&format!("newer release ({part} version 9"))
         );
@@ -60,7 +60,7 @@ fn a_flipped_bit_is_refused_or_changes_no_answer() {
 
 #[test]
 fn the_file_is_small_enough_for_a_host_that_does_not_compress() {
-    assert!(SHIPPED_MODEL.len() <= 3_200_000);
+    assert!(SHIPPED_MODEL.len().max(OPEN_MODEL.len()) <= 4_300_000);
 }
 
 #[test]
@@ -95,6 +95,30 @@ fn other_scripts_are_told_apart_by_spelling_and_say_so() {
     let mixed =
         model.compare("What does 猫 mean in English?", "What does 犬 mean in English?").unwrap();
     assert!(mixed.verdict != Verdict::Duplicate, "{mixed:?}");
+}
+
+#[test]
+fn other_languages_in_latin_script_are_duplicates_only_word_for_word() {
+    let model = model();
+    for (first, second) in [
+        ("Wie kann ich mein Konto löschen?", "Wie kann ich dein Konto löschen?"),
+        ("Le chien mord le facteur", "Le facteur mord le chien"),
+        ("Come posso bloccare la carta?", "Come posso sbloccare la carta?"),
+        ("Waar kan ik mijn fiets huren?", "Waar kan ik mijn fiets verhuren?"),
+        ("狗咬人吗", "人咬狗吗"),
+    ] {
+        let apart = model.compare(first, second).unwrap();
+        assert!(
+            apart.verdict != Verdict::Duplicate && apart.notes == [Note::SpellingOnly],
+            "{first}"
+        );
+        assert_eq!(model.compare(first, &first.to_uppercase()).unwrap().probability, 1.0);
+    }
+    for english in
+        ["kubectl rollout undo", "Is a café au lait sweet?", "NullPointerException in JobTracker"]
+    {
+        assert_eq!(model.compare(english, "Why is ice slippery?").unwrap().notes, [], "{english}");
+    }
 }
 
 #[test]

@@ -87,6 +87,19 @@ fn signs_stay_where_they_say_something() {
 }
 
 #[test]
+fn a_symbol_stays_when_it_is_the_subject_and_goes_when_it_is_punctuation() {
+    check(&[
+        ("What does $? mean in bash?", "what does $? mean in bash"),
+        ("What does === do?", "what does === do"),
+        ("What is the ?: operator?", "what is the ?: operator"),
+        ("How do I escape ';'?", "how do i escape ;"),
+        ("The difference between ; and :?", "the difference between ; and :"),
+        ("What is this ... thing ???", "what is this thing"),
+        ("Help - it broke !", "help it broke"),
+    ]);
+}
+
+#[test]
 fn a_question_is_read_to_its_limit_then_cut_then_refused() {
     let longest = "é".repeat(MAX_CHARACTERS - 2) + " z";
     let whole = Text::new(&longest).unwrap();

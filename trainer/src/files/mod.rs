@@ -15,11 +15,32 @@ pub mod vectors;
 
 use std::{borrow::Cow, fs, path::Path};
 
-use anyhow::{Context, Result};
-use shared::Model;
+use anyhow::{Context, Result, ensure};
+use shared::{Model, vocabulary::Unit};
 
 /// The model's name inside a run's folder.
 pub const MODEL_FILE: &str = "model.safetensors";
+
+/// The built-in model that a path names. A folder of texts may well be called `open`, so only a
+/// model there takes the name.
+pub fn built_in_model(path: &Path) -> Option<&'static [u8]> {
+    match path.to_str().filter(|_| !path.is_file() && !path.join(MODEL_FILE).exists()) {
+        Some("shipped") => Some(shared::SHIPPED_MODEL),
+        Some("open") => Some(shared::OPEN_MODEL),
+        _ => None,
+    }
+}
+
+/// For a run to go on from.
+pub fn full_model(path: &Path) -> Result<(Model, Cow<'static, [u8]>)> {
+    let (model, bytes) = load_model(Some(path))?;
+    ensure!(
+        model.card().unit == Unit::Pieces,
+        "{}: going on from it needs a model of the full recipe",
+        path.display()
+    );
+    Ok((model, bytes))
+}
 
 /// Loads a model file, a run's folder, or a built-in model: `shipped` (or `None`), or `open`.
 pub fn load_model(path: Option<&Path>) -> Result<(Model, Cow<'static, [u8]>)> {
@@ -27,11 +48,8 @@ pub fn load_model(path: Option<&Path>) -> Result<(Model, Cow<'static, [u8]>)> {
         Ok((Model::from_bytes(bytes).context("the built-in model")?, bytes.into()))
     };
     let Some(path) = path else { return built_in(shared::SHIPPED_MODEL) };
-    // A folder of texts may well be called `open`, so only a model there takes the name.
-    match path.to_str().filter(|_| !path.is_file() && !path.join(MODEL_FILE).exists()) {
-        Some("shipped") => return built_in(shared::SHIPPED_MODEL),
-        Some("open") => return built_in(shared::OPEN_MODEL),
-        _ => {}
+    if let Some(bytes) = built_in_model(path) {
+        return built_in(bytes);
     }
     let path = if path.is_dir() { path.join(MODEL_FILE) } else { path.into() };
     let load = || -> Result<_> {

@@ -36,6 +36,18 @@ pub struct ReadOptions {
     pub skip_bad_rows: bool,
 }
 
+impl ReadOptions {
+    pub fn choice(&self) -> Choice {
+        Choice {
+            columns: self.columns.clone(),
+            id: self.id_column.clone(),
+            sheets: Vec::from_iter(self.sheet.clone()),
+            header: self.header,
+            lines: false,
+        }
+    }
+}
+
 pub struct Row {
     /// Counts the rows of data from 1, skipped ones too.
     pub number: usize,
@@ -59,15 +71,8 @@ impl PairFile {
             bail!("--columns takes two or three columns: {COLUMNS}");
         }
         let name = input::name(path);
-        let choice = Choice {
-            columns: options.columns.clone(),
-            id: options.id_column.clone(),
-            sheets: Vec::from_iter(options.sheet.clone()),
-            header: options.header,
-            lines: false,
-        };
         let file = input::open(path).with_context(|| name.clone())?;
-        let reader = PairReader::open(&name, file, &choice);
+        let reader = PairReader::open(&name, file, &options.choice());
         let reader = reader.map_err(|error| advise(&name, error, "--", COLUMNS))?;
         Ok(Self {
             name,

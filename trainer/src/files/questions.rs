@@ -58,7 +58,7 @@ impl AgainstFlags {
 }
 
 /// Says what it took from each file. `prefix` starts the names of the flags that made `choice`.
-fn read_all(
+pub fn read_all(
     paths: &[&Path],
     ready: Vec<Option<Document>>,
     choice: &Choice,

@@ -19,11 +19,21 @@ use super::{
 
 /// A ranker is fitted on this many real duplicates of a file, if it has them. Any more train pairs.
 const HELD_OUT_DUPLICATES: usize = 300;
+const LINK_COLUMNS: [&str; 3] = ["duplicate_of", "duplicates", "dupe_of"];
+const CLASS_COLUMNS: [&str; 4] = ["class", "intent", "label", "category"];
 
 #[derive(Clone)]
 pub struct Pair {
     pub questions: [String; 2],
     pub label: f32,
+}
+
+impl Pair {
+    /// The same for a pair and its reverse.
+    pub fn in_order(&self) -> [&str; 2] {
+        let [first, second] = self.questions.each_ref().map(String::as_str);
+        [first.min(second), first.max(second)]
+    }
 }
 
 pub struct Source {
@@ -134,12 +144,38 @@ impl Labelled {
     }
 }
 
+/// Labels in any form that people have them.
+pub enum Labels {
+    Pairs(Vec<Pair>, Scale),
+    Classes(Labelled),
+}
+
+/// A file is of classes if it has no pairs, and has a column of classes or of links.
+pub fn read_labels(path: &Path, options: &ReadOptions) -> Result<Labels> {
+    match PairFile::open(path, options) {
+        Ok(file) => pairs_of(file).map(|(pairs, scale)| Labels::Pairs(pairs, scale)),
+        // Standard input cannot be read twice.
+        Err(error) if !path.is_file() || options.columns.len() > 1 => Err(error),
+        Err(error) => read_classes(path, options)?.map(Labels::Classes).ok_or(error),
+    }
+}
+
 pub fn read_pairs(path: &Path, options: &ReadOptions) -> Result<(Vec<Pair>, Scale)> {
-    let mut file = PairFile::open(path, options)?.with_labels();
+    pairs_of(PairFile::open(path, options)?)
+}
+
+/// Pairs with no other column are duplicates. Any other column might be a label by another name.
+fn pairs_of(mut file: PairFile) -> Result<(Vec<Pair>, Scale)> {
+    let is_bare = file.reader.header().len() == 2 + usize::from(file.reader.id_column().is_some());
+    if is_bare {
+        log!("{}: it has no labels, so every pair is taken as a duplicate", file.name);
+    } else {
+        file = file.with_labels();
+    }
     let mut pairs = Vec::new();
     let to_pair = |row: &pairs::Row| Pair {
         questions: row.pair.questions().map(str::to_owned),
-        label: row.label,
+        label: if is_bare { 1.0 } else { row.label },
     };
     file.process(
         |rows| Ok(rows.iter().map(to_pair).collect::<Vec<_>>()),
@@ -163,10 +199,11 @@ pub fn read_folder(folder: &Path) -> Result<Vec<Source>> {
         let name = file_name(path);
         let content = if name.trim_end_matches(".gz").ends_with(".txt") {
             Content::Lines(read_lines(path).with_context(|| input::name(path))?)
-        } else if let Some(labelled) = read_classes(path)? {
-            Content::Classes(labelled)
         } else {
-            Content::Pairs(read_pairs(path, &ReadOptions::default())?.0)
+            match read_labels(path, &ReadOptions::default())? {
+                Labels::Pairs(pairs, _) => Content::Pairs(pairs),
+                Labels::Classes(labelled) => Content::Classes(labelled),
+            }
         };
         Ok(Source { name, content })
     };
@@ -181,14 +218,11 @@ fn read_lines(path: &Path) -> Result<Vec<String>> {
         .collect()
 }
 
-/// `None` for a file that has neither a `class` nor a `duplicate_of` column.
-pub fn read_classes(path: &Path) -> Result<Option<Labelled>> {
-    let (name, mut questions) = (input::name(path), Questions::default());
-    let file = input::open(path).with_context(|| name.clone())?;
-    if questions.add(&name, file, &Default::default()).is_err() {
-        return Ok(None);
-    }
-    let (classes, broad) = match (questions.column("duplicate_of"), questions.column("class")) {
+/// `None` for a file that has neither a column of classes nor one of links.
+fn read_classes(path: &Path, options: &ReadOptions) -> Result<Option<Labelled>> {
+    let questions = super::questions::read_all(&[path], Vec::new(), &options.choice(), "--")?;
+    let column = |names: &[&str]| names.iter().find_map(|name| questions.column(name));
+    let (classes, broad) = match (column(&LINK_COLUMNS), column(&CLASS_COLUMNS)) {
         (Some(links), _) => (linked_classes(&questions, links), false),
         (None, Some(class)) => (named_classes(&questions, class), true),
         (None, None) => return Ok(None),
@@ -198,7 +232,8 @@ pub fn read_classes(path: &Path) -> Result<Option<Labelled>> {
         body: row.body().into(),
         class,
     };
-    Ok(Some(Labelled { name, rows: questions.rows().zip(classes).map(labelled).collect(), broad }))
+    let rows = questions.rows().zip(classes).map(labelled).collect();
+    Ok(Some(Labelled { name: input::name(path), rows, broad }))
 }
 
 /// Each row's class is the number of the first row with its name.

@@ -91,11 +91,12 @@ impl Checkpoint {
     /// If `model` is a run's folder, swaps its rounded weights for the floats that they came from.
     pub fn unround(model: &Path, weights: &mut Weights) -> Result<()> {
         let path = model.join(CHECKPOINT_FILE);
-        if path.exists() {
-            let bytes = fs::read(&path).with_context(|| path.display().to_string())?;
+        let checkpoint = path.exists().then(|| Self::read(&path)).transpose()?;
+        // An adapting run may have written its starting model, and not these weights.
+        if let Some(own) = checkpoint.filter(|own| own.record.inputs.from.is_none()) {
             for (name, matrix) in weights {
                 // A frozen table is not in the checkpoint.
-                if let Some(floats) = saved(&bytes, "best", name, matrix) {
+                if let Some(floats) = saved(&own.bytes, "best", name, matrix) {
                     *matrix = floats;
                 }
             }

@@ -36,7 +36,7 @@ pub fn measure(model: &Model, pairs: &[Pair], scale: Scale) -> Result<Quality> {
 }
 
 /// The suite is model-labelled, and takes no part in training.
-fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
+pub fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
     let suite = include_bytes!("../../../shared/model/behaviour.csv");
     let (mut reader, mut kinds) =
         (PairReader::new(&suite[..], &Default::default())?, Vec::<Behaviour>::new());

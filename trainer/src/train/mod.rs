@@ -8,10 +8,13 @@ mod folder;
 pub mod labels;
 mod learner;
 pub mod leaves;
+pub mod mining;
 pub mod objective;
 mod optimiser;
+mod own_labels;
 mod ranking;
 mod report;
+mod review;
 mod run;
 mod settings;
 mod summary;
@@ -82,7 +85,7 @@ impl Train {
             resumed = Some((folder, checkpoint));
         }
         settings.check()?;
-        check_inputs(&inputs, settings.recipe)?;
+        check_inputs(&inputs, &settings)?;
         if inputs.data.is_none() && !settings.open {
             let [train, dev] = quora::fetch()?;
             inputs.data = Some(train);
@@ -124,15 +127,16 @@ impl Train {
 }
 
 /// An input that the recipe would ignore is a mistake worth stopping for.
-fn check_inputs(inputs: &Inputs, recipe: RecipeName) -> Result<()> {
+fn check_inputs(inputs: &Inputs, settings: &Settings) -> Result<()> {
     let Inputs { vectors, from, teacher, wordnet, ensemble, start, texts, .. } = inputs;
     let for_full = [from, start, teacher, texts, wordnet].iter().any(|path| path.is_some())
-        || !ensemble.is_empty();
-    ensure!(from.is_none() || inputs.data.is_some(), "--from needs your own pairs: --data FILE");
-    match recipe {
+        || !ensemble.is_empty()
+        || settings.open;
+    ensure!(from.is_none() || inputs.data.is_some(), "--from needs your own labels: --data FILE");
+    match settings.recipe {
         RecipeName::Article if for_full => {
             bail!(
-                "--from, --start, --teacher, --texts, --wordnet and --ensemble are for --recipe full"
+                "--from, --start, --open, --teacher, --texts, --wordnet and --ensemble are for --recipe full"
             )
         }
         RecipeName::Article if vectors.is_none() => {

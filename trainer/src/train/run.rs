@@ -1,6 +1,6 @@
 //! One training run, from first weights to exported model.
 
-use std::time::Instant;
+use std::{borrow::Cow, sync::Arc, time::Instant};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
@@ -12,9 +12,12 @@ use shared::{
 };
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Checkpoint, Data, Folder, Learner, Record, export, leaves::download, report, summary};
+use super::{
+    Checkpoint, Data, Folder, Learner, Record, export, leaves::download, report, review::Review,
+    summary,
+};
 use crate::{
-    files::output::save,
+    files::{full_model, output::save},
     ops::Engine,
     progress,
     random::{Stream, seeded},
@@ -146,12 +149,21 @@ impl Run {
         let draft = ModelFile::write(&card, recipe.vocabulary(), weights, R::EMBEDDING_PRECISION)?;
         let settings = &self.record.settings;
         let tempering = if settings.features_only { 0.0 } else { settings.tempering };
-        let bytes = export::finish(&draft, &self.data, tempering)?;
+        let mut bytes = Cow::from(export::finish(&draft, &self.data, tempering)?);
+        let mut model = Arc::new(Model::from_bytes(&bytes)?);
+        let base = self.record.inputs.from.as_deref().map(full_model).transpose()?;
+        summary::print_quality(&model, &self.data, base.as_ref().map(|(model, _)| model))?;
+        if let Some((base, base_bytes)) = base {
+            let base = Arc::new(base);
+            let review = Review::new(&base, &model, &self.data)?;
+            review.print();
+            if !review.faults().is_empty() {
+                (model, bytes) = (base, base_bytes);
+            }
+        }
         save(&self.folder.model(), &bytes)?;
-        let model = Model::from_bytes(&bytes)?;
         save(&self.folder.report(), report::render(model.card()).as_bytes())?;
-
-        summary::print_quality(&model, &self.data, self.record.inputs.from.as_deref())?;
+        summary::print_test_quality(&model, &self.data)?;
         summary::print_files(&self.folder, bytes.len());
         Ok(())
     }

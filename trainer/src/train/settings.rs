@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::{ArgAction, ValueEnum, builder::ArgPredicate::IsPresent};
 use serde::{Deserialize, Serialize};
 
-use crate::files::pairs::ReadOptions;
+use crate::files::{built_in_model, pairs::ReadOptions};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +31,7 @@ pub enum OptimiserName {
 #[derive(clap::Args, Clone, Debug, Serialize, Deserialize)]
 #[command(next_help_heading = "Inputs")]
 pub struct Inputs {
-    /// Labelled pairs to train on [default: download Quora's, in GLUE's split]
+    /// Labelled pairs, duplicates alone, classes or duplicate links to train on [default: download Quora's, in GLUE's split]
     #[arg(long, value_name = "FILE")]
     pub data: Option<PathBuf>,
     /// Labelled pairs to validate on, instead of holding some out
@@ -70,7 +70,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// So that `--resume` works from any folder. `-` and `shipped` name no file, and stay.
+    /// So that `--resume` works from any folder. `-` and a built-in model name no file, and stay.
     pub fn make_absolute(&mut self) {
         let Self {
             data, valid, test, vectors, from, start, texts, teacher, wordnet, ensemble, ..
@@ -81,6 +81,7 @@ impl Inputs {
             .chain(ensemble)
         {
             if path.exists()
+                && built_in_model(path).is_none()
                 && let Ok(absolute) = std::path::absolute(&*path)
             {
                 *path = absolute;
@@ -202,14 +203,14 @@ pub struct Settings {
     /// The chance that a question is swapped for one that is its duplicate by transitivity
     #[arg(long, default_value = "0.4", help_heading = FULL)]
     pub implied: f64,
-    /// Made-up pairs (typos, negations, swapped roles and more) for each real one [--open: 0.9]
-    #[arg(long, default_value = "0.2", default_value_if("open", "true", "0.9"), help_heading = FULL)]
+    /// Made-up pairs (typos, negations, swapped roles and more) for each real one [--open: 0.9; --from: 0.4]
+    #[arg(long, default_value = "0.2", default_value_if("open", "true", "0.9"), default_value_if("from", IsPresent, "0.4"), help_heading = FULL)]
     pub made_up: f64,
     /// Pairs made by swapping in a synonym, for each real one [--open: 0.25]
     #[arg(long, default_value = "0.05", default_value_if("open", "true", "0.25"), help_heading = FULL)]
     pub synonyms: f64,
-    /// Pairs from the project's model-written questions, for each real one [--open: 0.6; --from: 0]
-    #[arg(long, default_value = "0.12", default_value_if("open", "true", "0.6"), default_value_if("from", IsPresent, "0"), help_heading = FULL)]
+    /// Pairs from the project's model-written questions, for each real one [--open: 0.6; --from: 0.2]
+    #[arg(long, default_value = "0.12", default_value_if("open", "true", "0.6"), default_value_if("from", IsPresent, "0.2"), help_heading = FULL)]
     pub written: f64,
     /// Pairs from --texts, for each real one [--open: 0.8]
     #[arg(long, default_value = "0.15", default_value_if("open", "true", "0.8"), help_heading = FULL)]

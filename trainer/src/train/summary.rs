@@ -1,15 +1,13 @@
 //! What a run prints when it has finished.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use shared::{Model, model::Quality};
 
 use super::{Data, Folder, export::measure};
-use crate::{files::load_model, metrics};
+use crate::metrics;
 
 /// `base` is the model that this one was adapted from.
-pub fn print_quality(model: &Model, data: &Data, base: Option<&Path>) -> Result<()> {
+pub fn print_quality(model: &Model, data: &Data, base: Option<&Model>) -> Result<()> {
     let after = model.card().quality.as_ref().context("the model was not measured")?;
     if let Some(best) = model.card().best_epoch {
         let in_floats = model.card().history[best].valid_accuracy;
@@ -17,11 +15,13 @@ pub fn print_quality(model: &Model, data: &Data, base: Option<&Path>) -> Result<
     }
     report!("The exported file, on the validation pairs:");
     match base {
-        Some(base) => {
-            print_change(&measure(&load_model(Some(base))?.0, &data.valid, data.scale)?, after)
-        }
+        Some(base) => print_change(&measure(base, &data.valid, data.scale)?, after),
         None => print_measures(after),
     }
+    Ok(())
+}
+
+pub fn print_test_quality(model: &Model, data: &Data) -> Result<()> {
     if !data.test.is_empty() {
         report!("On the test pairs:");
         print_measures(&measure(model, &data.test, data.scale)?);
@@ -43,10 +43,5 @@ fn print_change(before: &Quality, after: &Quality) {
     report!("  {:<19}{:<9}after", "", "before");
     for ((name, before), (_, after)) in metrics::rows(before).iter().zip(metrics::rows(after)) {
         report!("  {name:<19}{before:<9}{after}");
-    }
-    if after.accuracy < before.accuracy || after.auc < before.auc {
-        report!(
-            "The result is worse than the model that it started from. Keep that one, or add pairs."
-        );
     }
 }

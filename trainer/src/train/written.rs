@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = files![
     "faqs",
     "forums",
     "illness",
+    "reports",
     "support",
     "symptoms",
     "treatments",
@@ -35,6 +36,8 @@ const FILES: &[(&str, &str)] = files![
 ];
 /// One topic in this many is held out of training.
 const HELD_OUT: u64 = 14;
+/// One topic in this many is replayed.
+const REPLAYED: usize = 6;
 /// Near Quora's share, which the probability is calibrated to.
 const DUPLICATE_SHARE: f64 = 0.45;
 
@@ -56,6 +59,11 @@ fn parse(file: &'static str, held_out: bool) -> Topics {
 impl Topics {
     pub fn for_training() -> Self {
         Self(FILES.iter().flat_map(|(_, file)| parse(file, false).0).collect())
+    }
+
+    /// A sample of them, which an adapted model goes over so as not to forget the rest.
+    pub fn for_replay() -> Self {
+        Self(Self::for_training().0.into_iter().step_by(REPLAYED).collect())
     }
 
     pub fn held_out() -> Self {

@@ -1,5 +1,6 @@
 //! The command line, as its users run it.
 
+mod adapting;
 mod collections;
 #[cfg(unix)]
 mod faults;

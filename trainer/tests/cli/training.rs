@@ -95,28 +95,6 @@ fn a_killed_run_resumes_to_the_model_of_an_unbroken_one() {
 }
 
 #[test]
-fn adapting_the_shipped_model_prints_quality_before_and_after() {
-    let space = Workspace::new(300);
-    let (summary, log) = space.run("train --from shipped --data pairs.csv --out mine");
-    assert!(
-        summary.contains("before   after")
-            && !summary.contains("worse")
-            && !log.contains("Downloading"),
-        "{summary}"
-    );
-    assert!(space.json("eval pairs.csv --model mine --json")["accuracy"].as_f64().unwrap() > 0.95);
-
-    let flipped = space.text("pairs.csv").replace(",1\n", ",no\n").replace(",0\n", ",yes\n");
-    space.write("flipped.csv", flipped);
-    assert!(
-        space
-            .run("train --from mine --data flipped.csv --valid pairs.csv")
-            .0
-            .contains("The result is worse")
-    );
-}
-
-#[test]
 fn offline_it_names_the_address_and_the_flag_for_a_local_copy() {
     let space = Workspace::new(40);
     // A proxy that hangs up stands in for having no network.
@@ -125,7 +103,7 @@ fn offline_it_names_the_address_and_the_flag_for_a_local_copy() {
     std::thread::spawn(move || proxy.incoming().for_each(drop));
     for (flags, expected) in [
         ("", ["QQP-clean.zip", "--data FILE"]),
-        ("--data pairs.csv", ["e5-small-v2/resolve", "--teacher DIR"]),
+        ("--data pairs.csv", ["all-MiniLM-L6-v2/resolve", "--teacher DIR"]),
     ] {
         let mut command = space.command(flags);
         let output = command

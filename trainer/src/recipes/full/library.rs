@@ -7,14 +7,14 @@ use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashMap;
 use shared::kernels::sigmoid;
 
-use super::{Example, Targets, corpus::normalised, mining, syllabus};
+use super::{Example, Targets, corpus::normalised, syllabus};
 use crate::{
     files::{
         output::save,
         texts::{Content, Pair, Source},
     },
     random::Random,
-    train::{Data, labels, written::Topics},
+    train::{Data, labels, mining, written::Topics},
     unchecked::View,
 };
 

@@ -4,7 +4,6 @@ mod corpus;
 mod distil;
 mod library;
 mod made_up;
-mod mining;
 mod network;
 mod real_words;
 mod start;

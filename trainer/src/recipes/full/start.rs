@@ -14,7 +14,7 @@ use shared::{
 
 use super::{Corpus, Targets, WordNet, network, subspace, syllabus, teacher::Teacher};
 use crate::{
-    files::load_model,
+    files::full_model,
     recipes::initial::{centre, embedding_table},
     train::{Checkpoint, Data, Inputs, Settings},
 };
@@ -42,7 +42,12 @@ pub fn from_teacher(
     let teacher = Teacher::load(inputs.teacher.as_deref())?;
     let (pieces, table) = teacher.pieces();
     let (model, start) = match &inputs.start {
-        Some(path) => trained(path).map(|(model, start)| (Some(model), start))?,
+        Some(path) => {
+            let (model, mut start) = trained(path)?;
+            Checkpoint::unround(path, &mut start.weights)?;
+            start.card.ranker = None;
+            (Some(model), start)
+        }
         None => (None, untrained(pieces.clone(), table, corpus, settings)?),
     };
 
@@ -105,16 +110,10 @@ fn untrained(
 }
 
 fn trained(path: &Path) -> Result<(Model, Start)> {
-    let (model, bytes) = load_model(Some(path))?;
+    let (model, bytes) = full_model(path)?;
     let file = ModelFile::parse(&bytes)?;
-    ensure!(
-        file.card.unit == Unit::Pieces,
-        "{}: going on from it needs a model of the full recipe",
-        path.display()
-    );
     let mut weights = file.weights()?;
     weights.entry("importance".into()).and_modify(|importance| importance.columns = 1);
-    Checkpoint::unround(path, &mut weights)?;
     let card = Card { calibration: Calibration::default(), quality: None, ..file.card };
     Ok((model, Start::new(file.vocabulary, card, weights)))
 }

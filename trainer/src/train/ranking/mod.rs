@@ -54,7 +54,6 @@ pub struct SearchQuality {
     pub false_duplicates: usize,
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "for the report of an adaptation"))]
 pub fn measure(model: &Arc<Model>, labelled: &Labelled) -> Result<SearchQuality> {
     let mut classes = classes(labelled);
     classes.truncate(MOST_CLASSES);
