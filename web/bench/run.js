@@ -2,79 +2,14 @@
 // trainer/bench/run.py fetches that model and writes the inputs.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { root, site } from "../tests/support.js";
-import { visit } from "./visit.js";
+import { csv, keystrokes, quantile, row, shown, table } from "./common.js";
+import { timeIndexing } from "./indexing.js";
+import { aCollection, withSide } from "./sides.js";
 
 const inputs = JSON.parse(readFileSync(process.argv[2]));
-const KEYSTROKES = 300;
 const PAIRS = { short: 300, paragraph: 40 };
 
-/** Each side leaves the same functions in its page. */
-const SIDES = {
-  ours: {
-    folder: site,
-    async setUp() {
-      globalThis.side = await (await import("./asked-before.js")).load();
-    },
-  },
-  theirs: {
-    folder: join(root, ".tools/peer"),
-    async setUp() {
-      const modules = new URL("node_modules/", location.href).href;
-      const { env, pipeline, dot } = await import(`${modules}@huggingface/transformers/dist/transformers.min.js`);
-      Object.assign(env, { allowRemoteModels: false, allowLocalModels: true, localModelPath: "models/" });
-      env.backends.onnx.wasm.wasmPaths = `${modules}onnxruntime-web/dist/`;
-      const extract = await pipeline("feature-extraction", "Xenova/all-MiniLM-L6-v2", { dtype: "q8" });
-      const embed = async (texts) => (await extract(texts, { pooling: "mean", normalize: true })).tolist();
-      globalThis.side = {
-        compare: async (...pair) => dot(...(await embed(pair))),
-        // Its best case: batches of like length.
-        async collection(texts) {
-          const [sorted, vectors] = [texts.toSorted((a, b) => a.length - b.length), []];
-          for (let at = 0; at < sorted.length; at += 16) vectors.push(...(await embed(sorted.slice(at, at + 16))));
-          const search = async (text) => {
-            const [query] = await embed([text]);
-            return vectors.reduce((best, vector) => Math.max(best, dot(query, vector)), -1);
-          };
-          return { search };
-        },
-      };
-    },
-  },
-};
-
-async function withSide(name, options, measure) {
-  const visitor = await visit(SIDES[name].folder, options);
-  visitor.server.overrides.set("blank", (response) => response.setHeader("content-type", "text/html").end("<!doctype html>"));
-  await visitor.page.addInitScript(() => {
-    globalThis.timed = async (work) => {
-      const start = performance.now();
-      await work();
-      return performance.now() - start;
-    };
-  });
-  const start = performance.now();
-  await visitor.page.goto(visitor.server.url + (options.page ?? "blank"));
-  if (options.page === undefined) await visitor.page.evaluate(SIDES[name].setUp);
-  const figures = await measure(visitor, start);
-  const megabytes = await visitor.megabytes();
-  await visitor.close();
-  return { ...figures, megabytes };
-}
-
-const shown = (value) => (value === undefined ? "" : value.toLocaleString("en", { maximumSignificantDigits: 3 }));
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-function table(...header) {
-  console.log();
-  row(...header);
-  row(...header.map(() => "---"));
-}
-
-/** Of the first questions, as they would be typed: three lengths of each. */
-const keystrokes = (texts) =>
-  texts.slice(-KEYSTROKES / 3).flatMap((text) => [0.4, 0.7, 1].map((share) => text.slice(0, Math.ceil(share * text.length))));
-const slowest95 = (times) => times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)];
+const slowest95 = (times) => quantile(times, 0.95);
 
 async function firstAnswer({ page, traffic }, start) {
   await page.evaluate(() => side.compare("Why is ice slippery?", "What makes ice slick?"));
@@ -97,20 +32,6 @@ const aPair = (pairs) => ({ page }) =>
     await all();
     return { milliseconds: (await timed(all)) / pairs.length };
   }, pairs);
-
-const aCollection = (texts, typed) => ({ page }) =>
-  page.evaluate(async ([texts, typed]) => {
-    let faq;
-    const open = await timed(async () => {
-      faq = await side.collection(texts);
-    });
-    const [group, regroup] = faq.duplicates ? [await timed(faq.duplicates), await timed(() => faq.duplicates({ threshold: 0.7 }))] : [];
-    const keys = [];
-    for (const text of typed) keys.push(await timed(() => faq.search(text)));
-    return { open, group, regroup, keys };
-  }, [texts, typed]);
-
-const csv = (header, rows) => [header, ...rows.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`))].join("\n");
 
 /** From choosing a file to its groups, and then from each keystroke to the change in the results. */
 const onPage = (file, done, typed = []) => async ({ page }) => {
@@ -160,7 +81,7 @@ for (const [length, { pairs }] of Object.entries(inputs)) {
 table("Module", "Rows", "`collection`, s", "`duplicates`, s", "Again at 0.7, s", "`search`, ms", "MB", "Peer: embedding, s", "Keystroke, ms", "MB", "Ratio for a file", "For a keystroke");
 for (const [length, { sizes, texts }] of Object.entries(inputs)) {
   for (const size of sizes) {
-    const measure = aCollection(texts.slice(0, size), keystrokes(texts).slice(0, length === "short" ? KEYSTROKES : 60));
+    const measure = aCollection(texts.slice(0, size), keystrokes(texts).slice(0, length === "short" ? undefined : 60));
     const ours = await withSide("ours", {}, measure);
     // At the largest size the peer would take a quarter of an hour.
     const theirs = size < sizes.at(-1) && (await withSide("theirs", {}, measure));
@@ -181,3 +102,5 @@ for (const [length, { sizes, texts, pairs }] of Object.entries(inputs)) {
     row(length, ...[size, grouped.open / 1e3, slowest95(grouped.keys), grouped.megabytes, scored.open / 1e3, scored.megabytes].map(shown));
   }
 }
+
+timeIndexing(inputs.short.texts);

@@ -1,33 +1,45 @@
-// The messages between client.js and worker.js.
+// The messages between client/ and worker/.
 
-import type { JobProgress, Progress } from "./asked-before.d.ts";
+import type { Choice, Criterion, Decision, Format, JobProgress, Progress, Query } from "./asked-before.d.ts";
 
-/** With no `blob`, its name is its address. */
-export interface FileSource {
-  name: string;
-  blob?: Blob;
-}
+export type FileSource = { name: string; url: string } | { name: string; contents: Blob | ArrayBuffer };
 
-/** The addresses of a WebAssembly module and of its bindings. */
-export interface Module {
-  script: string;
-  wasm: string;
+/** The addresses of the two WebAssembly modules. */
+export interface Modules {
+  engine: string;
+  documents: string;
 }
 
 export type Call =
-  | { call: "load"; version: string; engine: Module; documents: Module; model: FileSource }
-  | { call: "compare"; first: string; second: string }
-  | { call: "predict"; file: FileSource; columns: string[] }
-  | { call: "open"; files: FileSource[]; columns: string[] }
-  | { call: "search"; handle: number; text: string; options: { top: number; all: boolean } }
-  /** With `rejected`, the answer is CSV. */
-  | { call: "group"; handle: number; criterion: { threshold?: number; related: boolean }; rejected?: [number, number][] }
+  | { call: "load"; version: string; modules: Modules; model: FileSource }
+  | { call: "compare"; first: string; second: string; explain: boolean }
+  | { call: "predict"; file: FileSource; choice: Choice; format: Format }
+  | { call: "encode"; texts: string[] }
+  | { call: "open"; files: { file: FileSource; choice: Choice }[] }
+  | { call: "search"; handle: number; query: Query; options: { top: number; all: boolean } }
+  | { call: "rows"; handle: number; places: number[] }
+  | { call: "group"; handle: number; criterion: Criterion; decisions: Decision[] }
+  | { call: "against"; handle: number; other: number; criterion: Criterion }
+  | { call: "write"; handle: number; other?: number; criterion: Criterion; decisions: Decision[]; format: Format }
+  | { call: "readDecisions"; handle: number; file: FileSource }
+  | { call: "writeDecisions"; handle: number; decisions: Decision[]; format: Format }
   | { call: "close"; handle: number }
   /** Has the id of the call to stop. */
   | { call: "cancel" };
 
+export interface Request {
+  id: number;
+  request: Call;
+}
+
 export type Reply = { id: number } & (
   | { progress: Progress | JobProgress }
   | { result: unknown }
-  | { error: string; details?: { columns: string[] } }
+  | { error: string; details: object }
 );
+
+/** A table, as the engine writes it. */
+export interface Written {
+  bytes: Uint8Array<ArrayBuffer>;
+  notices: string[];
+}

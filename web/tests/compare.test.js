@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { assertAccessible, native, page, paste, server } from "./fixture.js";
+import { assertAccessible, button, native, page, paste, server } from "./fixture.js";
+import { loadInNode, root } from "./support.js";
 
 const MODEL = "asked-before.safetensors";
 const shows = (text) => page.getByRole("status").filter({ hasText: text }).waitFor();
@@ -40,18 +43,61 @@ test("a negation is shown, with its links, and the page is accessible", async ()
   await assertAccessible();
 });
 
+test("the answer names the words that decided it, with either built-in model", async () => {
+  const pair = ["Can dogs eat grapes?", "Can cats eat grapes?"];
+  await page.goto(server.url);
+  await ask(...pair);
+  await shows("“dogs” / “cats”");
+  await page.getByLabel("Model in use").selectOption("open");
+  await page.locator(".floating").waitFor({ state: "detached" });
+  const { probability, reason } = native(...pair, "--explain", "--model", "open");
+  await page.getByRole("status").filter({ hasText: `${Math.round(100 * probability)}%` }).filter({ hasText: reason.text }).waitFor();
+});
+
 test("a shared link brings back both questions, and its host never sees them", async () => {
   const questions = ["Is 1+1 = 2 & #3?", "¿Qué es 100%?"];
   await page.goto(server.url);
   await ask(...questions);
   await shows(`${Math.round(100 * native(...questions).probability)}%`);
-  await page.getByRole("button", { name: "Copy a link" }).click();
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async () => {};
+  });
+  await button("Copy a link").click();
+  await page.getByText("Copied.").waitFor();
   const link = await page.getByLabel("Link to share").inputValue();
   assert.ok(link.startsWith(`${server.url}#`));
   await page.goto("about:blank");
   await page.goto(link);
   await shows("%");
   assert.deepEqual(await page.locator("textarea").evaluateAll((boxes) => boxes.map(({ value }) => value)), questions);
+
+  await page.getByLabel("First question").fill("What I typed");
+  await page.getByRole("link", { name: "Model", exact: true }).click();
+  await page.getByText("Measured quality").waitFor();
+  await page.goBack();
+  assert.equal(await page.getByLabel("First question").inputValue(), "What I typed");
+});
+
+test("a middling probability is worded as doubt", async () => {
+  // Whatever the model, some of its answers to pairs this close are middling.
+  const questions = readFileSync(join(root, "trainer/questions/support.txt"), "utf8").match(/[A-Z][\w ']{15,60}\?/g).slice(0, 400);
+  const model = await loadInNode();
+  const pairs = questions.slice(1).map((question, place) => [questions[place], question]);
+  const answers = await Promise.all(pairs.map((pair) => model.compare(...pair)));
+  await page.goto(server.url);
+  for (const [least, words] of [[0.35, "Hard to tell"], [0.55, "The model is unsure"]]) {
+    await ask(...pairs[answers.findIndex(({ probability }) => probability > least && probability < least + 0.14)]);
+    await shows(words);
+  }
+});
+
+test("on a phone, the verdict is on the first screen", async () => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  await page.goto(server.url);
+  await ask("Can dogs eat grapes?", "Can cats eat grapes?");
+  await shows("%");
+  const bottom = await page.getByRole("status").evaluate((answer) => answer.getBoundingClientRect().bottom + scrollY);
+  assert.ok(bottom <= 720, `${bottom}`);
 });
 
 test("a huge paste is cut or refused before it reaches the box", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { assertAccessible, page, serve, server } from "./fixture.js";
+import { assertAccessible, button, page, run, scratch, serve, server } from "./fixture.js";
 import { host, site } from "./support.js";
 
 const FAQ = `question,url,answer
@@ -10,11 +11,17 @@ Is <img src=x onerror=alert(1)> a safe picture tag?,javascript:alert(1),
 When will my parcel arrive?,,In <b>two</b> days.
 `;
 
-async function visit({ script = "asked-before.js", attributes = 'src="faq.csv"' } = {}) {
+async function visit({ script = "asked-before.js", attributes = 'for="title" src="faq.csv"' } = {}) {
   serve("faq.csv", FAQ);
   const form = `<!doctype html><html lang="en"><title>Ask</title><script type="module" src="${script}"></script>
+    <script>
+      delete URL.canParse; // As in Safari 16.
+      const said = [];
+      console.error = console.warn = (message) => said.push(message);
+    </script>
     <style>asked-before { --asked-before-radius: 3px } asked-before::part(heading) { font-weight: 900 }</style>
-    <main><h1>Ask</h1><asked-before for="title" ${attributes}></asked-before><label>Title <input id="title"></label></main>`;
+    <main><h1>Ask</h1><label>Title <input id="title"></label><asked-before ${attributes}></asked-before>
+    <button onclick="this.textContent = 'Sent'">Send</button></main>`;
   serve("form", form, "text/html");
   await page.goto(`${server.url}form`);
 }
@@ -31,9 +38,10 @@ test("it loads on first focus, suggests links, is announced, and goes quiet when
   await input().pressSequentially("how can i reset my pasword");
   await page.getByRole("status").filter({ hasText: "asked before" }).waitFor();
   assert.equal(await link("reset my password").getAttribute("href"), `${server.url}help/reset.html`);
-  const style = (part, name) => page.locator(`[part=${part}]`).evaluate((own, name) => getComputedStyle(own)[name], name);
+  assert.ok((await link("reset my password").boundingBox()).height >= 24);
+  const style = (part, name) => page.locator(`[part=${part}]`).first().evaluate((own, name) => getComputedStyle(own)[name], name);
   assert.deepEqual([await style("panel", "borderTopLeftRadius"), await style("heading", "fontWeight")], ["3px", "900"]);
-  await page.addStyleTag({ content: "html { background: Canvas }" });
+  await page.addStyleTag({ content: "html { color-scheme: light dark; background: Canvas }" });
   await assertAccessible();
 
   await input().fill("Who won the battle of Hastings?");
@@ -53,6 +61,8 @@ test("it works by keyboard", async () => {
   await page.keyboard.press("Escape");
   assert.match(await focused(), /^<input/);
   assert.equal(await link("password").count(), 0);
+  await page.keyboard.press("ArrowDown");
+  await link("change my password").waitFor();
 });
 
 test("only the answer to the latest text is shown", async () => {
@@ -89,7 +99,7 @@ test("it works from another origin", async (t) => {
 });
 
 test("a missing file is reported to the page, and the next focus tries again", async () => {
-  await visit({ attributes: 'src="late.csv"' });
+  await visit({ attributes: 'for="title" src="late.csv"' });
   await page.evaluate(() => {
     globalThis.failed = new Promise((resolve) => addEventListener("asked-before-error", ({ detail }) => resolve(detail.message)));
   });
@@ -100,3 +110,86 @@ test("a missing file is reported to the page, and the next focus tries again", a
   await input().click();
   await link("reset my password").waitFor();
 });
+
+test('"asked before" stands only over a duplicate', async () => {
+  await visit();
+  await input().fill("How do I reset my password?");
+  await link("change my password").waitFor();
+  const lines = async () => (await page.locator("[part=panel]").innerText()).split(/\n+/);
+  assert.deepEqual(await lines(), ["This may have been asked before", "How do I reset my password?", "Related questions", "How do I change my password?"]);
+});
+
+test("a word of an answer shows its passage, and an open answer stays open while typing goes on", async () => {
+  await visit();
+  serve("faq.csv", `${FAQ}Can I pay later?,,"${"We take cards. ".repeat(30)}Instalments go through Zentapay."`);
+  await input().fill("zentapay");
+  assert.ok((await page.locator("[part=passage]", { hasText: "through Zentapay" }).innerText()).length < 300);
+  await page.getByText("Can I pay later?").click();
+  await input().fill("Can I pay later?");
+  await page.getByRole("status").filter({ hasText: "asked before" }).waitFor();
+  assert.ok(await page.locator("[part=answer]", { hasText: "Zentapay" }).isVisible());
+});
+
+test("a question of a page with no id, or in a closed details, shows its answer in place", async () => {
+  await visit({ attributes: 'for="title" src="faq.html"' });
+  const details = '<details id="parcel"><summary>Where is my parcel?</summary>In the van.</details>';
+  serve("faq.html", `<!doctype html><title>FAQ</title><h2>How do I pay?</h2><p>By card.</p>${details}`, "text/html");
+  for (const [question, answer] of [["How do I pay?", "By card."], ["Where is my parcel?", "In the van."]]) {
+    await input().fill(question);
+    await page.locator("summary", { hasText: question }).click();
+    await page.locator("[part=answer]", { hasText: answer }).waitFor();
+  }
+});
+
+test("suggestions that arrive during a click do not move its button", async () => {
+  await visit();
+  await input().fill("parcel");
+  await page.getByText("When will my parcel").waitFor();
+  await button("Send").hover();
+  await page.mouse.down();
+  await input().evaluate((input) => {
+    input.value = "password";
+  });
+  await page.waitForTimeout(1_500);
+  await page.mouse.up();
+  await button("Sent").waitFor();
+  await link("reset my password").waitFor();
+});
+
+test("the open model is the only one fetched when it is the one named", async () => {
+  await visit({ attributes: 'for="title" src="faq.csv" model="open"' });
+  await input().fill("reset password");
+  await link("reset my password").waitFor();
+  assert.deepEqual(server.requests.flatMap((url) => url.match(/[\w-]+\.safetensors/) ?? []), ["open.safetensors"]);
+});
+
+for (const [fault, attributes, prepare, message] of [
+  ["a mistyped for", 'for="titel" src="faq.csv"', () => {}, /no input has the id "titel"/],
+  ["a request that hangs", 'for="title" src="slow.csv"', () => server.overrides.set("slow.csv", () => {}), /slow.csv: the server sent nothing/],
+  [
+    "a home page in place of faq.md",
+    'for="title" src="faq.md"',
+    () => serve("faq.md", "<!doctype html><title>Home</title><h1>Where is my parcel?</h1>", "text/html"),
+    /faq.md: this is a web page/,
+  ],
+  [
+    "an index without its answers",
+    'for="title" src="faq.index"',
+    () => {
+      run("index", scratch("faq.csv", FAQ), "--out", "faq.index");
+      serve("faq.index", readFileSync(scratch("faq.index")));
+    },
+    /--keep answer/,
+  ],
+]) {
+  test(`${fault} gets one message, and not one for each keystroke`, async () => {
+    prepare();
+    await visit({ attributes });
+    await input().fill("parcel");
+    await page.waitForFunction("said.length", null, { timeout: 90_000 });
+    await input().pressSequentially(" arrive", { delay: 50 });
+    const messages = await page.evaluate("said");
+    assert.equal(messages.length, 1, messages.join());
+    assert.match(messages[0], message);
+  });
+}

@@ -38,3 +38,28 @@ test("a model that the user trained takes over, and a wrong file does not", asyn
   await page.getByLabel("Search").fill("E07");
   await page.locator("#results").getByText("error E07").waitFor();
 });
+
+for (const [when, answer] of [["is downloading", () => {}], ["has failed", (response) => response.writeHead(404).end()]]) {
+  test(`a model of the user's answers while the site's ${when}, and Compare says whose it is`, async () => {
+    const [mine, pair] = [trainArticleModel(), ["why is ice", "ice is"]];
+    const asked = new Promise((resolve) => {
+      server.overrides.set("asked-before.safetensors", (response, body) => {
+        answer(response);
+        resolve(() => response.headersSent || response.end(body));
+      });
+    });
+    await page.goto(`${server.url}#model`);
+    const letItArrive = await asked;
+    await page.getByLabel("Load a model").setInputFiles(mine);
+    await page.getByText("your model, model.safetensors").waitFor();
+    letItArrive();
+    await page.waitForTimeout(2_000);
+
+    await page.getByRole("link", { name: "Compare" }).click();
+    await page.getByLabel("First question").fill(pair[0]);
+    await page.getByLabel("Second question").fill(pair[1]);
+    await page.getByRole("status").getByText(`${Math.round(100 * native(...pair, "--model", mine).probability)}%`).waitFor();
+    await page.getByText("comes from your model, model.safetensors").waitFor();
+    assert.equal(await page.getByRole("alert").count(), 0);
+  });
+}

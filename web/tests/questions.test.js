@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
-import { assertAccessible, downloaded, native, page, paste, run, scratch, server } from "./fixture.js";
+import { assertAccessible, button, choose, downloaded, heading, native, page, paste, run, scratch, server } from "./fixture.js";
 import { root } from "./support.js";
 
 beforeEach(() => page.goto(`${server.url}#questions`));
 
-const choose = (...paths) => page.getByLabel("Choose files").setInputFiles(paths);
-const heading = (name) => page.getByRole("heading", { name }).waitFor();
-const button = (name) => page.getByRole("button", { name });
 const groupCount = () => page.locator("#group-count");
 
 test("the sample can be searched and regrouped, and is still there after another page", async () => {
@@ -21,7 +18,7 @@ test("the sample can be searched and regrouped, and is still there after another
   await page.getByLabel("Threshold").fill("1");
   await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
   await page.getByLabel("Topics").check();
-  await page.locator(".group", { hasText: "error E07" }).getByText("error E21").waitFor();
+  await groupCount().filter({ hasText: "topics" }).waitFor();
   await page.getByLabel("Duplicates").check();
   await page.getByRole("link", { name: "Model", exact: true }).click();
   await page.goBack();
@@ -30,19 +27,33 @@ test("the sample can be searched and regrouped, and is still there after another
   await page.getByText("Nothing close").waitFor();
 });
 
-test("decisions change the result, and download as pairs that the trainer reads", async () => {
+test("the result is the command line's, and a rejected row leaves its group", async () => {
   const file = scratch("a.csv", "id,question\n1,Why is ice slippery?\n2,why is ice slippery\n3,WHY IS ICE SLIPPERY\n4,=2+2\n");
   await choose(file);
   assert.equal(await downloaded("Download the result"), run("dedupe", file));
   await button("Accept").first().click();
   await button("Reject").last().click();
+  await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
   const groups = (await downloaded("Download the result")).trim().split("\n").slice(1);
-  assert.deepEqual(groups.map((row) => row.split(",").slice(2).join()), ["1,2,true", "1,2,false", "2,1,true", "3,1,true"]);
+  assert.deepEqual(groups.map((row) => row.split(",").slice(2, 5).join()), ["1,2,true", "1,2,false", "2,1,true", "3,1,true"]);
   assert.ok(groups[3].startsWith("4,'=2+2"));
+});
 
-  const decisions = await downloaded("Download the decisions");
-  assert.deepEqual(decisions.match(/\d$/gm), ["1", "0"]);
-  assert.equal(JSON.parse(run("eval", scratch("decisions.csv", decisions), "--json")).pairs, 2);
+test("columns are chosen for each file", async () => {
+  await choose(scratch("a.csv", "id,subject,note\n1,Printer jams,Where is my parcel?\n"), scratch("b.csv", "Key,Summary\nK-1,Where is my parcel?\n"));
+  await groupCount().filter({ hasText: "0 groups" }).waitFor();
+  const menu = (file) => page.getByRole("group", { name: file }).getByLabel("Question column");
+  await menu("a.csv").selectOption("note");
+  await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
+  assert.equal(await menu("b.csv").inputValue(), "Summary");
+});
+
+test("any two columns can be scored as pairs", async () => {
+  await choose(scratch("a.csv", "title,old,new\nThe first of them,Why is ice slippery?,why is ice slippery\n"));
+  await page.getByLabel("Read it as").first().selectOption("Pairs to score");
+  await page.getByLabel("First column").selectOption("old");
+  await page.getByLabel("Second column").selectOption("new");
+  await heading("1 pair, with 1 duplicate");
 });
 
 test("a workbook, a dropped page and pasted lines all open", async () => {
@@ -96,7 +107,7 @@ test("long work shows progress and can be cancelled", async () => {
   await choose(scratch("long.txt", Array.from({ length: 90_000 }, (_, n) => `Where is order ${n}?`).join("\n")));
   await page.locator("progress[aria-label='Reading the questions'][value]").waitFor();
   await button("Cancel").click();
-  await page.getByRole("progressbar").waitFor({ state: "detached" });
+  await page.getByRole("alert").filter({ hasText: "Cancelled" }).waitFor();
   await button("Try a sample FAQ").click();
   await heading("48 questions");
 });

@@ -1,14 +1,17 @@
 // A plain static host and a real browser, for the tests and the benchmarks.
 
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const site = join(root, "target/site");
 export const binary = join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug/asked-before");
+
+/** `load`, as Node gets it from the package. */
+export const loadInNode = async (options) => (await import(pathToFileURL(join(site, "node.js")))).load(options);
 
 const FOLDER = "/demo/v2/";
 const TYPES = {
@@ -21,7 +24,8 @@ const TYPES = {
 
 /**
  * Serves `folder` from a sub-folder, by default with no special headers. A function in `overrides`, under a
- * file's name, answers for that file. `requests` lists the addresses that were asked for.
+ * file's name, answers for that file. `requests` lists the addresses that were asked for, and `deploy`
+ * puts another folder in its place.
  */
 export async function host(folder = site, { headers = {}, send = (response, body) => response.end(body) } = {}) {
   const [overrides, requests] = [new Map(), []];
@@ -29,7 +33,8 @@ export async function host(folder = site, { headers = {}, send = (response, body
     const { pathname } = new URL(request.url, "http://localhost");
     requests.push(request.url);
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-    const name = pathname.slice(FOLDER.length) || "index.html";
+    const name = decodeURIComponent(pathname.replace(/\/$/, "/index.html").slice(FOLDER.length));
+    if ((await stat(join(folder, name)).catch(() => null))?.isDirectory()) return response.writeHead(301, { location: `${pathname}/` }).end();
     const body = pathname.startsWith(FOLDER) && (await readFile(join(folder, name)).catch(() => null));
     if (overrides.has(name)) return overrides.get(name)(response, body);
     if (!body) return response.writeHead(404).end();
@@ -37,7 +42,10 @@ export async function host(folder = site, { headers = {}, send = (response, body
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const close = () => server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}${FOLDER}`, overrides, requests, close };
+  const deploy = (next) => {
+    folder = next;
+  };
+  return { url: `http://127.0.0.1:${server.address().port}${FOLDER}`, overrides, requests, deploy, close };
 }
 
 /** Firefox is the ordinary one if `FIREFOX` names it, and otherwise Playwright's own. */

@@ -1,89 +1,129 @@
-//! Files become a collection, which answers searches and finds groups.
+//! A collection, which answers searches, finds groups and is matched against another.
 
-use serde::{Serialize, Serializer};
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::from_value;
 use shared::{
-    Note, Verdict,
-    collection::{Builder, Collection, Criterion, Grouper, Match, Member, Pass},
-    table::{Choice, Questions, Row},
+    collection::{
+        Collection, Criterion, Decision, Described, Group, Grouper, Match, Overlap, Pass, Query,
+        Report,
+    },
+    model::Thresholds,
+    table::{Choice, Format, PairReader, Reading},
 };
 use wasm_bindgen::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Engine, file_error, table::Table, to_js};
+use crate::{
+    boundary::{file_error, to_js},
+    table::{Table, Written},
+};
 
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Files(Questions);
-
-#[wasm_bindgen]
-impl Files {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    pub fn add(&mut self, name: &str, table: Table, columns: Vec<String>) -> Result<(), JsValue> {
-        self.0
-            .add_document(name, table.into(), &Choice { columns, ..Choice::default() })
-            .map_err(|error| file_error(name, &error))
-    }
-
-    /// Leaves this empty.
-    pub fn encode(&mut self, engine: &Engine) -> Encoding {
-        Encoding(Some(Builder::new(engine.0.clone(), std::mem::take(&mut self.0))))
+fn checked(criterion: JsValue) -> Result<Criterion, JsError> {
+    let criterion: Criterion = from_value(criterion)?;
+    if criterion.is_valid() {
+        Ok(criterion)
+    } else {
+        Err(JsError::new("threshold must be from 0 to 1"))
     }
 }
 
-/// Empty once finished, so that JavaScript frees it in the same way whether it was or not.
 #[wasm_bindgen]
-pub struct Encoding(Option<Builder>);
-
-#[wasm_bindgen]
-impl Encoding {
-    pub fn step(&mut self) -> Result<JsValue, JsValue> {
-        to_js(&self.0.as_mut().map(Builder::step))
-    }
-
-    pub fn finish(&mut self) -> Option<Encoded> {
-        let collection = self.0.take()?.finish();
-        collection.prepare_search();
-        let field_names = distinct(collection.questions().columns());
-        Some(Encoded { grouper: Grouper::default(), collection, field_names })
-    }
-}
-
-/// An object cannot repeat a key, so a column's second use is "Labels (2)".
-fn distinct(columns: &[String]) -> Vec<String> {
-    let name = |(place, column): (usize, &String)| match columns[..place]
-        .iter()
-        .filter(|earlier| *earlier == column)
-        .count()
-    {
-        0 => column.clone(),
-        earlier => format!("{column} ({})", earlier + 1),
-    };
-    columns.iter().enumerate().map(name).collect()
-}
-
-#[wasm_bindgen]
-pub struct Grouping(Pass);
+pub struct Grouping(Pass, Criterion);
 
 #[wasm_bindgen]
 impl Grouping {
     #[wasm_bindgen(constructor)]
     pub fn new(criterion: JsValue) -> Result<Grouping, JsError> {
-        let criterion: Criterion = serde_wasm_bindgen::from_value(criterion)?;
-        if !criterion.is_valid() {
-            return Err(JsError::new("threshold must be from 0 to 1"));
-        }
-        Ok(Self(Pass::new(criterion)))
+        checked(criterion).map(|criterion| Self(Pass::new(criterion), criterion))
     }
+}
+
+#[wasm_bindgen]
+pub struct Matching(Overlap);
+
+#[wasm_bindgen]
+impl Matching {
+    #[wasm_bindgen(constructor)]
+    pub fn new(criterion: JsValue) -> Result<Matching, JsError> {
+        checked(criterion).map(Overlap::new).map(Self)
+    }
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    size: usize,
+    columns: &'a [String],
+    readings: &'a [Reading],
+    notices: &'a [String],
+    thresholds: Thresholds,
+    fingerprint: String,
+}
+
+#[derive(Deserialize)]
+struct OwnedQuery {
+    question: String,
+    body: String,
+    id: Option<String>,
+}
+
+/// A match or a member, with its row's text.
+#[derive(Serialize)]
+struct WithRow<'a, T> {
+    #[serde(flatten)]
+    row: Described<'a>,
+    #[serde(flatten)]
+    found: &'a T,
 }
 
 #[wasm_bindgen]
 pub struct Encoded {
     collection: Collection,
     grouper: Grouper,
-    field_names: Vec<String>,
+}
+
+impl Encoded {
+    pub fn new(collection: Collection) -> Self {
+        collection.prepare_search();
+        Self { collection, grouper: Grouper::default() }
+    }
+
+    fn with_row<'a, T>(&'a self, row: usize, found: &'a T) -> WithRow<'a, T> {
+        WithRow { row: self.collection.describe(row), found }
+    }
+
+    fn decided(&self, grouping: &Grouping, decisions: JsValue) -> Result<Vec<Group>, JsValue> {
+        Ok(grouping.0.decided(&self.collection, &from_value::<Vec<Decision>>(decisions)?))
+    }
+
+    fn report(
+        &self,
+        grouping: &Grouping,
+        [decisions, format]: [JsValue; 2],
+        against: Option<(&Collection, &Overlap)>,
+    ) -> Result<JsValue, JsValue> {
+        let groups = self.decided(grouping, decisions)?;
+        let report = Report { groups: &groups, criterion: grouping.1, against };
+        written(format, |out, format| self.collection.write_groups(&report, out, format))
+    }
+
+    /// Of the cells alone, so that it holds whichever columns are read as the question.
+    fn fingerprint(&self) -> u64 {
+        let questions = self.collection.questions();
+        let columns = 0..questions.columns().len();
+        let cells = questions.rows().flat_map(|row| columns.clone().map(move |at| row.cell(at)));
+        cells.fold(0, |hash, cell| xxh3_64_with_seed(cell.as_bytes(), hash))
+    }
+}
+
+fn written(
+    format: JsValue,
+    write: impl FnOnce(&mut dyn io::Write, Format) -> io::Result<Vec<String>>,
+) -> Result<JsValue, JsValue> {
+    let mut bytes = Vec::new();
+    let notices = write(&mut bytes, from_value(format)?).map_err(JsError::from)?;
+    to_js(&Written { bytes, notices })
 }
 
 #[wasm_bindgen]
@@ -92,101 +132,99 @@ impl Encoded {
         let questions = self.collection.questions();
         let threshold =
             |related| Criterion { related, threshold: None }.threshold(&self.collection);
-        to_js(&serde_json::json!({
-            "size": questions.len(),
-            "columns": questions.columns(),
-            "chosenColumns": questions.readings().first().map(|read| Vec::from_iter([&read.question].into_iter().chain(&read.body))),
-            "notices": questions.notices,
-            "thresholds": { "duplicate": threshold(false), "related": threshold(true) },
-        }))
+        to_js(&Summary {
+            size: questions.len(),
+            columns: questions.columns(),
+            readings: questions.readings(),
+            notices: &questions.notices,
+            thresholds: Thresholds { duplicate: threshold(false), related: threshold(true) },
+            fingerprint: format!("{:016x}", self.fingerprint()),
+        })
     }
 
-    pub fn search(&self, text: &str, options: JsValue) -> Result<JsValue, JsValue> {
-        let found = self.collection.search(text, serde_wasm_bindgen::from_value(options)?);
-        let described = |Match { row, probability, verdict, notes }| Described {
-            probability: Some(probability),
-            verdict: Some(verdict),
-            notes: Some(notes),
-            ..self.describe(row)
-        };
-        to_js(&found.map_err(JsError::from)?.into_iter().map(described).collect::<Vec<_>>())
+    pub fn search(&self, query: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
+        let OwnedQuery { question, body, id } = &from_value(query)?;
+        shared::text::check_length(question).map_err(JsError::from)?;
+        let query = Query { question, body, id: id.as_deref() };
+        let found = self.collection.search_many(&[query], from_value(options)?).concat();
+        to_js(&Vec::from_iter(found.iter().map(|found| self.with_row(found.row, found))))
     }
 
-    pub fn step(&mut self, grouping: &mut Grouping) -> Result<JsValue, JsValue> {
+    pub fn rows(&self, places: Vec<usize>) -> Result<JsValue, JsValue> {
+        if let Some(place) = places.iter().find(|&&at| at >= self.collection.questions().len()) {
+            return Err(JsError::new(&format!("there is no row {place}")).into());
+        }
+        to_js(&Vec::from_iter(places.into_iter().map(|place| self.collection.describe(place))))
+    }
+
+    /// One step of finding the groups.
+    pub fn group(&mut self, grouping: &mut Grouping) -> Result<JsValue, JsValue> {
         to_js(&self.grouper.step(&self.collection, &mut grouping.0))
     }
 
     /// Each group is a list of rows, its representative first.
-    pub fn groups(&self, grouping: &Grouping) -> Result<JsValue, JsValue> {
-        let described =
-            |member: &Member| Described { score: Some(member.score), ..self.describe(member.row) };
-        let groups = grouping.0.groups(&self.collection);
-        to_js(
-            &groups
-                .iter()
-                .map(|group| group.0.iter().map(described).collect())
-                .collect::<Vec<Vec<_>>>(),
-        )
+    pub fn groups(&self, grouping: &Grouping, decisions: JsValue) -> Result<JsValue, JsValue> {
+        let groups = self.decided(grouping, decisions)?;
+        let rows = groups.iter().map(|Group(members)| {
+            Vec::from_iter(members.iter().map(|member| self.with_row(member.row, member)))
+        });
+        to_js(&Vec::from_iter(rows))
     }
 
-    /// What `asked-before dedupe` writes, less the `rejected` matches of a representative and a row.
-    pub fn csv(&self, grouping: &Grouping, rejected: JsValue) -> Result<Vec<u8>, JsError> {
-        let mut rejected: Vec<[usize; 2]> = serde_wasm_bindgen::from_value(rejected)?;
-        rejected.sort_unstable();
-        let (mut groups, mut csv) = (grouping.0.groups(&self.collection), Vec::new());
-        for group in &mut groups {
-            let leader = group.0[0].row;
-            group.0.retain(|member| {
-                member.row == leader || rejected.binary_search(&[leader, member.row]).is_err()
-            });
+    /// One step of finding each row's match in `other`.
+    #[wasm_bindgen(js_name = match)]
+    pub fn match_with(&self, matching: &mut Matching, other: &Encoded) -> Result<JsValue, JsValue> {
+        to_js(&matching.0.step(&self.collection, &other.collection))
+    }
+
+    /// The rows of this collection that another's were matched with.
+    pub fn matches(&self, matching: &Matching) -> Result<JsValue, JsValue> {
+        let matches = matching.0.matches().iter().map(Option::as_ref);
+        let described = matches.map(|found| found.map(|own: &Match| self.with_row(own.row, own)));
+        to_js(&Vec::from_iter(described))
+    }
+
+    /// What `asked-before dedupe` writes.
+    pub fn write(
+        &self,
+        grouping: &Grouping,
+        decisions: JsValue,
+        format: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        self.report(grouping, [decisions, format], None)
+    }
+
+    /// The same with `--against`. An argument that is a reference cannot be optional.
+    #[wasm_bindgen(js_name = writeAgainst)]
+    pub fn write_against(
+        &self,
+        grouping: &Grouping,
+        decisions: JsValue,
+        format: JsValue,
+        other: &Encoded,
+        matching: &Matching,
+    ) -> Result<JsValue, JsValue> {
+        self.report(grouping, [decisions, format], Some((&other.collection, &matching.0)))
+    }
+
+    #[wasm_bindgen(js_name = readDecisions)]
+    pub fn read_decisions(&self, name: &str, table: Table) -> Result<JsValue, JsValue> {
+        #[derive(Serialize)]
+        struct Read {
+            decisions: Vec<Decision>,
+            notices: Vec<String>,
         }
-        self.collection.write_groups(&groups, &mut csv)?;
-        Ok(csv)
+        let (decisions, notices) =
+            PairReader::from_document(name, table.into(), &Choice::default())
+                .and_then(|pairs| Decision::read_all(self.collection.questions(), pairs))
+                .map_err(|error| file_error(name, &error))?;
+        to_js(&Read { decisions, notices })
     }
 
-    fn describe(&self, place: usize) -> Described<'_> {
-        let row = self.collection.questions().row(place);
-        Described {
-            row: place,
-            id: row.id().into(),
-            question: row.question(),
-            body: Some(row.body()).filter(|body| !body.is_empty()),
-            url: Some(row.url()).filter(|url| !url.is_empty()),
-            fields: Fields(&self.field_names, row),
-            probability: None,
-            verdict: None,
-            notes: None,
-            score: None,
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Described<'a> {
-    row: usize,
-    id: String,
-    question: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    body: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    url: Option<&'a str>,
-    fields: Fields<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    probability: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    verdict: Option<Verdict>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<Vec<Note>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
-}
-
-struct Fields<'a>(&'a [String], Row<'a>);
-
-impl Serialize for Fields<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(
-            self.0.iter().enumerate().map(|(column, name)| (name, self.1.cell(column))),
-        )
+    #[wasm_bindgen(js_name = writeDecisions)]
+    pub fn write_decisions(&self, decisions: JsValue, format: JsValue) -> Result<JsValue, JsValue> {
+        let (questions, decisions) =
+            (self.collection.questions(), from_value::<Vec<Decision>>(decisions)?);
+        written(format, |out, format| Decision::write_all(questions, &decisions, out, format))
     }
 }

@@ -2,33 +2,19 @@
 //!
 //! Long work comes as objects with a `step`, so that the worker can answer other calls between steps.
 
+#[path = "../boundary.rs"]
+mod boundary;
 mod collection;
+mod opening;
 mod pairs;
 mod table;
 
 use std::sync::Arc;
 
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
-use shared::{
-    Model,
-    table::{ErrorKind, TableError},
-};
+use shared::Model;
 use wasm_bindgen::prelude::*;
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
-}
-
-/// Names the file, and lists its `columns` if the user has to choose among them.
-fn file_error(name: &str, error: &TableError) -> JsValue {
-    let thrown = js_sys::Error::new(&format!("{name}: {error}"));
-    if matches!(error.kind, ErrorKind::Columns | ErrorKind::Pairs) {
-        let columns: js_sys::Array = error.choices.iter().map(JsValue::from).collect();
-        js_sys::Reflect::set(&thrown, &"columns".into(), &columns).unwrap_or_default();
-    }
-    thrown.into()
-}
+use boundary::to_js;
 
 #[wasm_bindgen]
 pub struct Engine(Arc<Model>);
@@ -45,8 +31,14 @@ impl Engine {
     }
 
     /// What `asked-before compare --json` prints.
-    pub fn compare(&self, first: &str, second: &str) -> Result<JsValue, JsValue> {
-        to_js(&self.0.compare(first, second).map_err(JsError::from)?)
+    pub fn compare(&self, first: &str, second: &str, explain: bool) -> Result<JsValue, JsValue> {
+        let answer = if explain { Model::explain } else { Model::compare };
+        to_js(&answer(&self.0, first, second).map_err(JsError::from)?)
+    }
+
+    /// The texts' codes, end to end, for another thread's `Encoding`.
+    pub fn encode(&self, texts: Vec<String>) -> Vec<i8> {
+        texts.iter().flat_map(|text| shared::collection::encode(&self.0, text)).collect()
     }
 }
 

@@ -1,16 +1,21 @@
 //! Scores a file of pairs.
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 use serde::Serialize;
+use serde_wasm_bindgen::from_value;
 use shared::{
     Model, Note, Verdict,
     collection::Progress,
-    table::{Choice, Document, Format, PairReader, PairRow, TableError, TableWriter, unused_name},
+    table::{Document, Format, PairReader, PairRow, Reading, TableWriter, unused_name},
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{Engine, file_error, table::Table, to_js};
+use crate::{
+    Engine,
+    boundary::{file_error, to_js},
+    table::{Table, Written},
+};
 
 const PAIRS_IN_A_STEP: usize = 200;
 const PREVIEWED_PAIRS: usize = 50;
@@ -23,21 +28,27 @@ struct ScoredPair {
     verdict: Verdict,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Summary {
     size: usize,
     duplicates: usize,
     preview: Vec<ScoredPair>,
+    reading: Reading,
     notices: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Scored {
+    summary: Summary,
+    tables: Vec<Written>,
 }
 
 #[wasm_bindgen]
 pub struct Scoring {
     model: Arc<Model>,
-    name: String,
     reader: PairReader<'static>,
-    total: usize,
-    csv: TableWriter<Vec<u8>>,
+    /// CSV, and then any other format that was asked for.
+    tables: Vec<TableWriter<Vec<u8>>>,
     summary: Summary,
     notes: Vec<Note>,
 }
@@ -47,59 +58,68 @@ impl Scoring {
     #[wasm_bindgen(constructor)]
     pub fn new(
         engine: &Engine,
-        name: String,
+        name: &str,
         table: Table,
-        columns: Vec<String>,
+        choice: JsValue,
+        format: JsValue,
     ) -> Result<Scoring, JsValue> {
-        let (document, choice) = (Document::from(table), Choice { columns, ..Choice::default() });
-        let open = || PairReader::from_document(&name, document.clone(), &choice);
+        let (document, choice) = (Document::from(table), from_value(choice)?);
+        let failed = |error| file_error(name, &error);
         // Reading is quick beside scoring, so a first pass gives the total and finds any bad row.
-        let count = |mut reader: PairReader| {
-            std::iter::from_fn(|| reader.next_row().transpose())
-                .try_fold(0, |count, row| row.map(|_| count + 1))
-        };
-        let opened: Result<_, TableError> =
-            open().and_then(count).and_then(|total| Ok((total, open()?)));
-        let (total, reader) = opened.map_err(|error| file_error(&name, &error))?;
+        let mut first =
+            PairReader::from_document(name, document.clone(), &choice).map_err(failed)?;
+        while first.next_row().map_err(failed)?.is_some() {}
+        let (reading, notices) = (first.reading(), first.notices());
+        let reader = PairReader::from_document(name, document, &choice).map_err(failed)?;
 
         let added = ["probability", "verdict"].map(|name| unused_name(name, reader.header()));
-        let csv = TableWriter::new(Vec::new(), Format::Csv, reader.header().iter().chain(&added))
-            .map_err(JsError::from)?;
-        let (model, summary) = (engine.0.clone(), Summary::default());
-        Ok(Self { model, name, reader, total, csv, summary, notes: Vec::new() })
+        let mut formats = vec![Format::Csv, from_value(format)?];
+        formats.dedup();
+        let table =
+            |format| TableWriter::new(Vec::new(), format, reader.header().iter().chain(&added));
+        let tables = formats.into_iter().map(table).collect::<io::Result<_>>();
+        Ok(Self {
+            model: engine.0.clone(),
+            tables: tables.map_err(JsError::from)?,
+            reader,
+            summary: Summary { size: 0, duplicates: 0, preview: Vec::new(), reading, notices },
+            notes: Vec::new(),
+        })
     }
 
     pub fn step(&mut self) -> Result<JsValue, JsValue> {
         for _ in 0..PAIRS_IN_A_STEP {
-            let row = self.reader.next_row().map_err(|error| file_error(&self.name, &error))?;
+            let row = self.reader.next_row().map_err(JsError::from)?;
             row.map_or(Ok(()), |row| self.score(&row))?;
         }
-        to_js(&Progress { done: self.summary.size, total: self.total })
+        to_js(&Progress { done: self.summary.size, total: self.summary.reading.rows })
     }
 
-    pub fn summary(&mut self) -> Result<JsValue, JsValue> {
-        let count = |note: Note| self.notes.iter().filter(|&&own| own == note).count();
-        self.summary.notices =
-            Note::ALL.into_iter().filter_map(|note| note.counted(count(note), "pair")).collect();
-        to_js(&self.summary)
-    }
-
-    /// The file's columns, then each pair's probability and verdict.
-    pub fn csv(&mut self) -> Result<Vec<u8>, JsError> {
-        let empty = TableWriter::new(Vec::new(), Format::Csv, [""])?;
-        Ok(std::mem::replace(&mut self.csv, empty).finish()?.out)
+    /// Each table has the file's columns, then each pair's probability and verdict.
+    pub fn finish(self) -> Result<JsValue, JsValue> {
+        let Self { mut summary, notes, tables, .. } = self;
+        let count = |note: Note| notes.iter().filter(|&&own| own == note).count();
+        let counted = Note::ALL.into_iter().filter_map(|note| note.counted(count(note), "pair"));
+        summary.notices.extend(counted);
+        let written = |table: TableWriter<_>| {
+            table.finish().map(|table| Written { bytes: table.out, notices: table.notices })
+        };
+        let tables = tables.into_iter().map(written).collect::<io::Result<_>>();
+        to_js(&Scored { summary, tables: tables.map_err(JsError::from)? })
     }
 
     fn score(&mut self, row: &PairRow) -> Result<(), JsError> {
         let [first, second] = row.questions();
         let score = self.model.score(&self.model.encode(first)?, &self.model.encode(second)?);
         let (probability, verdict) = (score.probability, score.verdict);
-        let mut csv = self.csv.rows();
-        row.cells.iter().for_each(|cell| csv.text(cell));
-        csv.number(probability);
-        csv.text(verdict.name());
-        csv.end_row();
-        self.csv.write(csv)?;
+        for table in &mut self.tables {
+            let mut rows = table.rows();
+            row.cells.iter().for_each(|cell| rows.text(cell));
+            rows.number(probability);
+            rows.text(verdict.name());
+            rows.end_row();
+            table.write(rows)?;
+        }
 
         self.notes.extend(score.notes);
         self.summary.size += 1;

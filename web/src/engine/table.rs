@@ -1,9 +1,10 @@
-//! A file on its way to being read as questions or as pairs.
+//! A file on its way to being read as questions or as pairs, and a table that has been written.
 
+use serde::{Serialize, Serializer};
 use shared::table::{Document, MAX_FILE_BYTES, too_many_bytes};
 use wasm_bindgen::prelude::*;
 
-use crate::file_error;
+use crate::boundary::file_error;
 
 #[wasm_bindgen]
 pub struct Table(Document);
@@ -34,4 +35,16 @@ impl From<Table> for Document {
     fn from(table: Table) -> Self {
         table.0
     }
+}
+
+/// `Written` in `protocol.d.ts`.
+#[derive(Serialize)]
+pub struct Written {
+    #[serde(serialize_with = "as_bytes")]
+    pub bytes: Vec<u8>,
+    pub notices: Vec<String>,
+}
+
+fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }

@@ -2,12 +2,15 @@
 
 use leptos::{prelude::*, task::spawn_local};
 
+/// A signal that may hold JavaScript's objects, which stay on this thread.
+pub type Local<T> = RwSignal<T, LocalStorage>;
+
 /// Keeps one request under way at a time, so that fast typing builds up no queue, and drops an
 /// answer whose question has changed. `ask` reads signals, and gives `None` when there is nothing
 /// to ask.
 pub fn follow<T: 'static, Answer: Future<Output = T> + 'static>(
     ask: impl Fn() -> Option<Answer> + 'static,
-) -> RwSignal<Option<T>, LocalStorage> {
+) -> Local<Option<T>> {
     let answer = RwSignal::new_local(None);
     let (latest, is_busy) = (StoredValue::new_local(None), StoredValue::new(false));
     Effect::new(move || {

@@ -6,8 +6,10 @@ mod client;
 mod compare;
 mod live;
 mod model;
+mod models;
 mod parts;
 mod questions;
+mod storage;
 
 fn main() {
     if let Some(placeholder) = leptos::prelude::document().get_element_by_id("starting") {

@@ -4,44 +4,34 @@ use leptos::{prelude::*, task::spawn_local};
 use shared::model::{Behaviour, Bin, Card, Quality};
 
 use crate::{
-    app::CurrentModel,
-    client::Model,
+    models::{ModelMenu, Models},
     parts::{Alert, Bar, FileButton, counted, percentage},
 };
 
-/// `own_model` is the name of the user's file, while that is the one in use.
 #[component]
-pub fn ModelPage(model: CurrentModel, own_model: RwSignal<Option<String>>) -> impl IntoView {
+pub fn ModelPage(models: Models) -> impl IntoView {
     let refusal = RwSignal::new(None);
-    let switch_to = move |file: Option<web_sys::File>| {
+    let choose = move |files: Vec<web_sys::File>| {
+        let Some(file) = files.into_iter().next() else { return };
         spawn_local(async move {
-            let name = file.as_ref().map(web_sys::File::name);
-            let loaded = Model::load(file, |_| {}).await;
-            refusal.try_set(loaded.as_ref().err().map(|failure| failure.message.clone()));
-            if let Ok(loaded) = loaded {
-                model.write().replace(loaded).inspect(Model::close);
-                own_model.set(name);
-            }
+            refusal.try_set(models.load_own(file).await.err().map(|failure| failure.message));
         });
     };
-    let choose =
-        move |files: Vec<web_sys::File>| files.into_iter().for_each(|file| switch_to(Some(file)));
-    let card = move || match model.get()?.card() {
+    let card = move || match models.current.get()?.card() {
         Ok(card) => Some(view! { <Report card /> }.into_any()),
         Err(failure) => Some(view! { <Alert message=failure.message /> }.into_any()),
     };
     view! {
         <h1>"The model"</h1>
         <p class="lead">
-            "Every figure here is read from the file of "
-            <strong>{move || own_model.get().unwrap_or_else(|| "this site's model".into())}</strong> "."
+            "The model is a small program that learned from examples which questions ask the same thing. This page shows how often it is right, and where it goes wrong. Every figure is read from the file of "
+            <strong>{move || models.name()}</strong> "."
         </p>
         <div class="buttons">
-            <FileButton label="Load a model that you trained" multiple=false on_files=choose />
-            <Show when=move || own_model.read().is_some()>
-                <button type="button" on:click=move |_| switch_to(None)>"Go back to this site's model"</button>
-            </Show>
+            <ModelMenu models />
+            <FileButton label="Load a model that you trained" on_files=choose />
         </div>
+        <p class="hint">"The default model also learned from Quora's questions, which may not be used commercially. The open one never saw them."</p>
         {move || refusal.get().map(|message| view! { <Alert message /> })}
         {card}
     }
@@ -55,16 +45,18 @@ fn Report(card: Card) -> impl IntoView {
     let settings = card.settings.as_object().into_iter().flatten().map(setting).collect_view();
     view! {
         {card.quality.as_ref().map(quality)}
+        {(!card.behaviour.is_empty()).then(|| weak_spots(card.behaviour.clone()))}
+        {(!card.reliability.is_empty()).then(|| reliability(&card.reliability, card.duplicate_share))}
         <section>
-            <h2>"Training"</h2>
+            <h2>"How it learned"</h2>
             <p class="hint">
-                <b class="training">"Training"</b> " pairs against " <b class="validation">"validation"</b>
-                " pairs, after each pass. The dashed line is the pass that was kept."
+                "It went through its examples several times, and each time is called an epoch. One line is for the "
+                <b class="training">"pairs that it learned from"</b> ", and the other for "
+                <b class="validation">"pairs that were kept from it"</b>
+                " as a test. Accuracy is the share judged rightly; loss measures the mistakes, so lower is better. The dashed line marks the version that was kept."
             </p>
             <div class="plots" inner_html=card.plots()></div>
         </section>
-        {(!card.reliability.is_empty()).then(|| reliability(&card.reliability, card.duplicate_share))}
-        {(!card.behaviour.is_empty()).then(|| weak_spots(card.behaviour.clone()))}
         <details><summary>"Training settings"</summary><table><tbody>{settings}</tbody></table></details>
     }
 }
@@ -72,10 +64,18 @@ fn Report(card: Card) -> impl IntoView {
 fn quality(quality: &Quality) -> impl IntoView + use<> {
     let fine = |share: f64| format!("{:.1}%", 100.0 * share);
     let figures = [
-        ("Accuracy", Some(fine(quality.accuracy)), "of pairs judged rightly"),
-        ("Precision", Some(fine(quality.precision)), "of those called duplicates are"),
-        ("Recall", Some(fine(quality.recall)), "of duplicates are found"),
-        ("AUC", quality.auc.map(|auc| format!("{auc:.3}")), "where 1 is a perfect ranking"),
+        ("Accuracy", Some(fine(quality.accuracy)), "of pairs are judged rightly"),
+        (
+            "Precision",
+            Some(fine(quality.precision)),
+            "of the time, it is right when it says duplicate",
+        ),
+        ("Recall", Some(fine(quality.recall)), "of the real duplicates are found"),
+        (
+            "Ranking (AUC)",
+            quality.auc.map(fine),
+            "of the time, a duplicate scores above a pair that is none",
+        ),
     ];
     let figure = |(name, value, meaning): (&'static str, Option<String>, &'static str)| {
         value.map(|value| view! { <div class="card"><dt>{name}</dt><dd><strong>{value}</strong> {meaning}</dd></div> })
@@ -85,7 +85,7 @@ fn quality(quality: &Quality) -> impl IntoView + use<> {
             <h2>"Measured quality"</h2>
             <p class="hint">
                 "On " {counted(quality.pairs, "validation pair")}
-                " that it was not trained on. Expect less on questions unlike its training data."
+                ", which were kept from it while it learned. Expect less on questions unlike those."
             </p>
             <dl class="figures">{figures.map(figure)}</dl>
         </section>
@@ -111,7 +111,7 @@ fn reliability(bins: &[Bin], duplicate_share: f64) -> impl IntoView + use<> {
             <div>
                 <h2>"Can the percentage be trusted?"</h2>
                 <p class="hint">
-                    "Each dot is a set of held-out pairs: across, the probability that they were given; up, the share that were duplicates. On the dashed line the two agree. The probability assumes that "
+                    "Of the pairs that get 70%, seven in ten should be duplicates. Each dot is a set of test pairs: across is the percentage that they got, and up is the share that really were duplicates. On the dashed line the two agree. The percentage assumes that "
                     {percentage(duplicate_share)} " of pairs are duplicates."
                 </p>
             </div>
@@ -146,7 +146,7 @@ fn weak_spots(mut kinds: Vec<Behaviour>) -> impl IntoView {
         <section>
             <h2>"Weak spots"</h2>
             <p class="hint">
-                "Model-labelled pairs that differ in one way, with the weakest kind first. The model reads English, and compares other scripts by spelling alone."
+                "Each kind is a set of test pairs that differ in one way, and the weakest comes first. They were written and labelled by a language model. This model reads English, and compares other languages by spelling alone."
             </p>
             <table><tbody>{kinds.iter().map(row).collect_view()}</tbody></table>
         </section>

@@ -9,13 +9,17 @@ pub fn percentage(share: f64) -> String {
     format!("{}%", (100.0 * share).round() as u32)
 }
 
-/// "1 group", "12,345 groups".
-pub fn counted(count: usize, noun: &str) -> String {
+pub fn with_commas(count: usize) -> String {
     let mut digits = count.to_string();
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');
     }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+    digits
+}
+
+/// "1 group", "12,345 groups".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
 /// So that a cell of any length cannot take over the page.
@@ -27,7 +31,7 @@ pub fn beginning(text: &str) -> String {
 
 #[component]
 pub fn Bar(share: f64) -> impl IntoView {
-    view! { <div class="bar"><div style:width=percentage(share)></div></div> }
+    view! { <span class="bar"><span style:width=percentage(share)></span></span> }
 }
 
 #[component]
@@ -41,13 +45,40 @@ pub fn Alert(message: String) -> impl IntoView {
 }
 
 #[component]
+pub fn Notices(notices: Vec<String>) -> impl IntoView {
+    notices.into_iter().map(|notice| view! { <p class="note">{notice}</p> }).collect_view()
+}
+
+/// Makes its contents only once it is opened.
+#[component]
+pub fn Folded(summary: AnyView, children: ChildrenFn) -> impl IntoView {
+    let was_opened = RwSignal::new(false);
+    view! {
+        <details on:toggle=move |_| was_opened.set(true)>
+            <summary>{summary}</summary>
+            {move || was_opened.get().then(|| children())}
+        </details>
+    }
+}
+
+/// Offers more of a list of `count`, of which `shown` are on the page.
+#[component]
+pub fn More(label: &'static str, shown: RwSignal<usize>, count: Signal<usize>) -> impl IntoView {
+    const STEP: usize = 50;
+    view! {
+        <button type="button" class="more" hidden=move || { shown.get() >= count.get() } on:click=move |_| *shown.write() += STEP>{label}</button>
+    }
+}
+
+#[component]
 pub fn FileButton(
     label: &'static str,
-    multiple: bool,
+    #[prop(optional)] multiple: bool,
+    #[prop(optional)] primary: bool,
     on_files: impl Fn(Vec<web_sys::File>) + 'static,
 ) -> impl IntoView {
     view! {
-        <label class="button primary">
+        <label class="button" class:primary=primary>
             {label}
             <input type="file" class="unseen" multiple=multiple on:change=move |event| on_files(take_chosen_files(&event)) />
         </label>

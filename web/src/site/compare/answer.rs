@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    Comparison, Note, Verdict,
+    Comparison, Note,
     model::{AlignedWord, Likeness},
 };
 
@@ -14,18 +14,12 @@ pub fn Headline(answer: Comparison) -> impl IntoView {
     if answer.notes.contains(&Note::NothingToCompare) {
         return view! { <p class="hint">{Note::NothingToCompare.message()}</p> }.into_any();
     }
-    let (class, name, meaning) = match answer.verdict {
-        Verdict::Duplicate => ("duplicate", "Duplicate", "One answer would serve both."),
-        Verdict::Related => {
-            ("related", "Related", "The topics are close, but they ask different things.")
-        }
-        Verdict::Different => ("different", "Different", "They ask different things."),
-    };
-
+    let (name, meaning) = answer.in_words();
     view! {
-        <div class=format!("headline {class}")>
+        <div class=format!("headline {}", answer.verdict.name())>
             <p class="chance"><strong>{percentage(answer.probability)}</strong> " likely to be the same question"</p>
             <p class="verdict"><strong>{name} "."</strong> " " {meaning}</p>
+            <p class="reason">{answer.reason.as_ref().map(|reason| reason.text.clone())}</p>
             <Bar share=answer.probability />
             {answer.notes.iter().map(|note| view! { <p class="note">{note.message()}</p> }).collect_view()}
         </div>
@@ -58,7 +52,7 @@ pub fn Explanation(answer: Comparison) -> impl IntoView {
             <section>
                 <h2>"Manhattan similarity: " <span id="similarity">{format!("{:.2}", answer.similarity)}</span></h2>
                 <p class="hint">
-                    "An LSTM turns each question into a vector. The similarity is 1 when the two are equal, and falls towards 0 as the distance between them grows."
+                    "The model turns each question into a list of numbers. This is 1 when the two lists are equal, and falls towards 0 as their differences add up."
                 </p>
             </section>
             </div>

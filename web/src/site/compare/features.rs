@@ -56,6 +56,7 @@ pub fn FeatureTable(features: Features) -> impl IntoView {
     view! {
         <section>
             <h2>"The 15 features"</h2>
+            <p class="hint">"Simple measures of shared words and spelling, which the model weighs beside the meaning."</p>
             <table><tbody>{(0..COUNT).map(row).collect_view()}</tbody></table>
         </section>
     }

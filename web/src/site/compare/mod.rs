@@ -9,10 +9,17 @@ use shared::{
     Comparison,
     text::{MAX_CHARACTERS, check_length},
 };
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::UrlSearchParams;
 
-use crate::{app::CurrentModel, browser::take_long_paste, client::Failure, live, parts::Alert};
+use crate::{
+    browser::{fragment, take_long_paste},
+    client::Failure,
+    live::{self, Local},
+    models::{ModelMenu, Models},
+    parts::Alert,
+};
 use answer::{Explanation, Headline};
 
 const EXAMPLES: [(&str, [&str; 2]); 5] = [
@@ -32,26 +39,37 @@ const KEPT_OF_A_PASTE: usize = 10 * MAX_CHARACTERS;
 
 #[derive(Clone, Copy)]
 pub struct Pair {
-    model: CurrentModel,
+    models: Models,
     questions: [RwSignal<String>; 2],
-    answer: RwSignal<Option<Result<Comparison, Failure>>, LocalStorage>,
+    answer: Local<Option<Result<Comparison, Failure>>>,
 }
 
 impl Pair {
-    pub fn new(model: CurrentModel) -> Self {
+    pub fn new(models: Models) -> Self {
         let questions = [(); 2].map(|()| RwSignal::new(String::new()));
         let answer = live::follow(move || {
-            let ([first, second], model) = (questions.map(|question| question.get()), model.get()?);
+            let ([first, second], model) = (questions.map(|own| own.get()), models.current.get()?);
             let is_blank = first.trim().is_empty() || second.trim().is_empty();
-            (!is_blank).then_some(async move { model.compare(&first, &second).await })
+            (!is_blank).then_some(async move { model.explain(&first, &second).await })
         });
-        Self { model, questions, answer }
+        // Once a link's text has been changed, Back must not bring it back over what was typed.
+        Effect::new(move || {
+            let is_changed = |(typed, linked): (String, Option<String>)| {
+                linked.is_some_and(|linked| linked != typed)
+            };
+            let typed = questions.map(|question| question.get());
+            if typed.into_iter().zip(linked_texts(&fragment())).any(is_changed)
+                && let Ok(history) = window().history()
+            {
+                history.replace_state_with_url(&JsValue::NULL, "", Some("#compare")).ok();
+            }
+        });
+        Self { models, questions, answer }
     }
 
     pub fn take_from_link(self, fragment: &str) {
-        let Ok(parameters) = UrlSearchParams::new_with_str(fragment) else { return };
-        for (question, key) in self.questions.into_iter().zip(LINK_KEYS) {
-            parameters.get(key).into_iter().for_each(|text| question.set(text));
+        for (question, text) in self.questions.into_iter().zip(linked_texts(fragment)) {
+            text.into_iter().for_each(|text| question.set(text));
         }
     }
 
@@ -65,13 +83,21 @@ impl Pair {
     }
 }
 
+fn linked_texts(fragment: &str) -> [Option<String>; 2] {
+    let parameters = UrlSearchParams::new_with_str(fragment).ok();
+    LINK_KEYS.map(|key| parameters.as_ref()?.get(key))
+}
+
 #[component]
-pub fn ComparePage(pair: Pair, has_failed: Signal<bool>) -> impl IntoView {
-    let Pair { model, questions, answer } = pair;
+pub fn ComparePage(pair: Pair) -> impl IntoView {
+    let Pair { models, questions, answer } = pair;
+    let has_no_model = move || models.current.read().is_none();
     let hint = |text: String| view! { <p class="hint">{text}</p> }.into_any();
     let status = move || match answer.get() {
-        _ if has_failed.get() => hint("There is no answer without the model.".into()),
-        _ if model.read().is_none() => hint("Loading the model…".into()),
+        _ if has_no_model() && models.has_failed() => {
+            hint("There is no answer without the model.".into())
+        }
+        _ if has_no_model() => hint("Loading the model…".into()),
         None => hint("Type two questions, or pick an example.".into()),
         Some(Err(failure)) => hint(format!("There is no answer: {}", failure.message)),
         Some(Ok(answer)) => view! { <Headline answer /> }.into_any(),
@@ -89,8 +115,10 @@ pub fn ComparePage(pair: Pair, has_failed: Signal<bool>) -> impl IntoView {
             <QuestionBox id="first" label="First question" text=questions[0] />
             <QuestionBox id="second" label="Second question" text=questions[1] />
         </div>
-        <div class="buttons" role="group" aria-label="Examples">{EXAMPLES.map(example)}</div>
         <div class="card answer" role="status">{status}</div>
+        <p class="hint">{move || models.own_file.read().is_some().then(|| format!("The answer comes from {}.", models.name()))}</p>
+        <div class="buttons" role="group" aria-label="Examples">{EXAMPLES.map(example)}</div>
+        <div class="buttons"><ModelMenu models /></div>
         {move || answer.get().and_then(Result::ok).map(|answer| view! { <Share pair /> <Explanation answer /> })}
     }
 }
@@ -109,7 +137,7 @@ fn QuestionBox(id: &'static str, label: &'static str, text: RwSignal<String>) ->
     view! {
         <div>
             <label for=id>{label}</label>
-            <textarea id=id rows="3" dir="auto" spellcheck="false" bind:value=text on:paste=on_paste on:keydown=move |_| refusal.set(None)></textarea>
+            <textarea id=id rows="2" dir="auto" spellcheck="false" bind:value=text on:paste=on_paste on:keydown=move |_| refusal.set(None)></textarea>
             {move || refusal.get().map(|message| view! { <Alert message /> })}
         </div>
     }
@@ -118,19 +146,26 @@ fn QuestionBox(id: &'static str, label: &'static str, text: RwSignal<String>) ->
 /// The text goes into the address only when asked for, so it stays out of the browser's history.
 #[component]
 fn Share(pair: Pair) -> impl IntoView {
-    let shown = RwSignal::new(None::<String>);
+    let (shown, said) = (RwSignal::new(None::<String>), RwSignal::new(""));
     let share = move |_| {
         let Some(link) = pair.link() else { return };
         // A page that is not served over HTTPS has no clipboard, so the link is shown as well.
-        if window().is_secure_context() {
-            let copying = JsFuture::from(window().navigator().clipboard().write_text(&link));
-            spawn_local(async { copying.await.map(drop).unwrap_or_default() });
-        }
+        let copying = window()
+            .is_secure_context()
+            .then(|| JsFuture::from(window().navigator().clipboard().write_text(&link)));
         shown.set(Some(link));
+        spawn_local(async move {
+            let is_copied = match copying {
+                Some(copying) => copying.await.is_ok(),
+                None => false,
+            };
+            said.try_set(if is_copied { "Copied." } else { "Copy it from this box:" });
+        });
     };
     view! {
         <div class="buttons share">
             <button type="button" on:click=share>"Copy a link to this"</button>
+            <span class="hint" aria-live="polite">{said}</span>
             {move || shown.get().map(|link| view! { <input type="text" readonly aria-label="Link to share" prop:value=link /> })}
         </div>
     }

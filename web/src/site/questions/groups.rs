@@ -1,38 +1,45 @@
-//! The groups, for the user to accept or reject match by match, and to download.
+//! How the rows are grouped, and the result: duplicates to review, or topics.
 
-use leptos::{prelude::*, task::spawn_local};
-use shared::{
-    collection::Criterion,
-    model::Thresholds,
-    table::{Format, TableWriter},
+use leptos::prelude::*;
+use shared::{collection::Criterion, model::Thresholds, table::Format};
+
+use super::{
+    downloads::{Downloads, LastOutcome},
+    duplicates::Duplicates,
+    job::JobBar,
+    review::Review,
+    topics::Topics,
+    workspace::Workspace,
 };
-
-use super::{Contents, Job, Workspace, question, workspace::Decision};
 use crate::{
-    browser::{download, text_file},
-    client::{Group, Options, Row},
+    client::Options,
     parts::{counted, percentage},
 };
 
-const GROUPS_AT_ONCE: usize = 20;
-const FIRST_ROWS: usize = 6;
-const MORE_ROWS: usize = 50;
-
 #[component]
 pub fn Groups(workspace: Workspace, thresholds: Thresholds) -> impl IntoView {
-    let Workspace { criterion, groups, .. } = workspace;
+    let Workspace { criterion, found, grouping, .. } = workspace;
     let threshold = move || {
         let Criterion { threshold, related } = criterion.get();
         threshold.unwrap_or(if related { thresholds.related } else { thresholds.duplicate })
     };
     let mode = move |(related, label): (bool, &'static str)| {
-        let choose = move |_| criterion.set(Criterion { related, threshold: None });
+        let choose = move |_| workspace.choose(Criterion { related, threshold: None });
         view! { <label><input type="radio" name="mode" prop:checked=move || criterion.get().related == related on:change=choose /> {label}</label> }
     };
-    let slide = move |event| criterion.write().threshold = event_target_value(&event).parse().ok();
-    let is_stale = move || {
-        workspace.job.read().is_none()
-            && groups.read().as_ref().is_none_or(|(_, found_by)| *found_by != criterion.get())
+    let slide = move |event| {
+        let threshold = event_target_value(&event).parse().ok();
+        workspace.choose(Criterion { threshold, ..criterion.get() });
+    };
+    // The views are made once for each mode, so that a decision leaves the focus where it is.
+    let shows_topics = Memo::new(move |_| found.get().map(|found| found.criterion.related));
+    let result = move || {
+        let are_topics = shows_topics.get()?;
+        let list = match are_topics {
+            true => view! { <Topics workspace /> }.into_any(),
+            false => view! { <Review workspace /> <Duplicates workspace /> }.into_any(),
+        };
+        Some(view! { <Totals workspace are_topics /> {list} })
     };
     view! {
         <section>
@@ -46,118 +53,39 @@ pub fn Groups(workspace: Workspace, thresholds: Thresholds) -> impl IntoView {
                 <input id="threshold" type="range" min="0.05" max="1" step="0.01" prop:value=threshold on:input=slide />
                 <span aria-hidden="true">{move || percentage(threshold())}</span>
             </div>
-            <Job workspace />
-            <Show when=is_stale>
-                <div class="buttons"><button type="button" on:click=move |_| criterion.notify()>"Find the groups"</button></div>
+            <JobBar job=grouping on_cancel=move || workspace.give_up_grouping() />
+            <LastOutcome workspace />
+            <Show when=move || found.read().is_none() && !grouping.is_running()>
+                <div class="buttons"><button type="button" on:click=move |_| workspace.choose(criterion.get())>"Find the groups"</button></div>
             </Show>
-            {move || groups.get().map(|(groups, found_by)| view! { <Found workspace groups found_by /> })}
+            {result}
         </section>
     }
 }
 
+/// The counts, and the download that agrees with them.
 #[component]
-fn Found(workspace: Workspace, groups: Vec<Group>, found_by: Criterion) -> impl IntoView {
-    let (count, rows) = (groups.len(), groups.iter().map(Group::size).sum::<usize>());
-    let (groups, shown) = (StoredValue::new_local(groups), RwSignal::new(GROUPS_AT_ONCE));
-    let has_labels = move || workspace.decisions.read().keys().any(|&(is_topic, ..)| !is_topic);
-    let card = move |place: usize| {
-        view! { <GroupCard workspace group=groups.read_value()[place].clone() is_topic=found_by.related /> }
+fn Totals(workspace: Workspace, are_topics: bool) -> impl IntoView {
+    let noun = if are_topics { "topic" } else { "group" };
+    let counts = move || {
+        let groups = &workspace.found.get()?.groups;
+        let rows = groups.iter().map(Vec::len).sum();
+        Some(format!("{}, holding {}.", counted(groups.len(), noun), counted(rows, "question")))
     };
-    view! {
-        <p id="group-count" role="status">{counted(count, "group")} ", holding " {counted(rows, "question")} "."</p>
-        <div class="buttons">
-            <button type="button" class="primary" on:click=move |_| download_groups(workspace, found_by)>"Download the result"</button>
-            <button type="button" disabled=move || !has_labels() on:click=move |_| download_decisions(workspace)>"Download the decisions"</button>
-        </div>
-        <p class="hint">
-            "The result has every row with its group, and a rejected row stands alone. Decisions on duplicates are labelled pairs for "
-            <code>"train --from"</code> "."
-        </p>
-        <For each=move || 0..count.min(shown.get()) key=|place| *place children=card />
-        <Show when=move || { shown.get() < count }>
-            <div class="buttons"><button type="button" on:click=move |_| *shown.write() += GROUPS_AT_ONCE>"Show more groups"</button></div>
-        </Show>
-    }
-}
-
-#[component]
-fn GroupCard(workspace: Workspace, group: Group, is_topic: bool) -> impl IntoView {
-    let (size, shown) = (group.size(), RwSignal::new(FIRST_ROWS));
-    let (leader, group) = (group.first_rows(1).pop()?, StoredValue::new_local(group));
-    let heading = question(&leader);
-    let members = move || group.read_value().first_rows(shown.get()).into_iter().skip(1);
-    Some(view! {
-        <div class="card group">
-            <ol class="rows">
-                <li><div>{heading}</div> <span class="badge">{counted(size, "question")}</span></li>
-                <For each=members key=|row| row.row children=move |row| member(workspace, &leader, &row, is_topic) />
-            </ol>
-            <Show when=move || { shown.get() < size }>
-                <button type="button" on:click=move |_| *shown.write() += MORE_ROWS>"Show more of this group"</button>
-            </Show>
-        </div>
-    })
-}
-
-fn member(workspace: Workspace, leader: &Row, row: &Row, is_topic: bool) -> impl IntoView + use<> {
-    let (decisions, key) = (workspace.decisions, (is_topic, leader.row, row.row));
-    let is = move |accepted: bool| {
-        decisions.read().get(&key).is_some_and(|own| own.is_accepted == accepted)
-    };
-    let whole = |row: &Row| {
-        format!("{} {}", row.question, row.body.as_deref().unwrap_or_default())
-            .trim_end()
-            .to_owned()
-    };
-    let button = |(is_accepted, label): (bool, &'static str)| {
-        let decision = Decision { questions: [whole(leader), whole(row)], is_accepted };
-        // Pressing it again takes the decision back.
-        let toggle = move |_| match is(is_accepted) {
-            true => drop(decisions.write().remove(&key)),
-            false => drop(decisions.write().insert(key, decision.clone())),
+    let save = move |format: Format, extension: &'static str| {
+        let (Some(found), Some(rows)) = (workspace.found.get(), workspace.questions.collection())
+        else {
+            return;
         };
-        view! { <button type="button" aria-pressed=move || is(is_accepted).to_string() on:click=toggle>{label}</button> }
+        let decisions = workspace.decisions_for(found.criterion);
+        let faq = workspace.faq.collection().filter(|_| are_topics);
+        workspace.download(format!("{noun}s.{extension}"), async move |job: Options| {
+            let options = job.criterion(found.criterion).decisions(&decisions).against(faq);
+            rows.save(options.format(format)).await
+        });
     };
     view! {
-        <li class:rejected=move || is(false)>
-            <div>{question(row)}</div>
-            <div class="decision" role="group" aria-label=format!("The match of row {}", row.id)>
-                <span>{percentage(row.score)}</span>
-                {[(true, "Accept"), (false, "Reject")].map(button)}
-            </div>
-        </li>
+        <p id="group-count" role="status">{counts}</p>
+        <Downloads workspace label="Download the result" save />
     }
-}
-
-fn download_groups(workspace: Workspace, found_by: Criterion) {
-    let Contents::Questions(collection, _) = workspace.contents.get() else { return };
-    let decisions = workspace.decisions.read();
-    let rejected = decisions
-        .iter()
-        .filter(|((is_topic, ..), own)| *is_topic == found_by.related && !own.is_accepted);
-    let options = Options::default()
-        .criterion(found_by)
-        .rejected(rejected.map(|(&(_, leader, row), _)| [leader, row]));
-    spawn_local(async move {
-        match collection.csv(options).await {
-            Ok(csv) => download("groups.csv", &csv).unwrap_or_default(),
-            Err(failure) => workspace.contents.set(Contents::Failed(failure)),
-        }
-    });
-}
-
-fn download_decisions(workspace: Workspace) {
-    let mut bytes = Vec::new();
-    let header = ["question1", "question2", "is_duplicate"];
-    let Ok(mut table) = TableWriter::new(&mut bytes, Format::Csv, header) else { return };
-    let mut csv = table.rows();
-    for (_, decision) in workspace.decisions.read().iter().filter(|((is_topic, ..), _)| !is_topic) {
-        decision.questions.iter().for_each(|question| csv.text(question));
-        csv.number(decision.is_accepted.into());
-        csv.end_row();
-    }
-    table.write(csv).unwrap_or_default();
-    // The mark tells Excel that it is UTF-8.
-    let text = format!("\u{feff}{}", String::from_utf8_lossy(&bytes));
-    text_file("decisions.csv", &text).and_then(|file| download("decisions.csv", &file));
 }

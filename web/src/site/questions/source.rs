@@ -1,9 +1,9 @@
-//! Where the questions come from: files, pasted text or the sample, and which of their columns.
+//! Where the questions come from: files, pasted text or the sample.
 
 use leptos::prelude::*;
 use web_sys::DragEvent;
 
-use super::Workspace;
+use super::workspace::Workspace;
 use crate::{
     browser::{files, take_long_paste, text_file},
     parts::FileButton,
@@ -18,8 +18,8 @@ const PASTED: &str = "the pasted text";
 #[component]
 pub fn Source(workspace: Workspace) -> impl IntoView {
     let (pasted, is_over) = (RwSignal::new(String::new()), RwSignal::new(false));
-    let open_text =
-        move |name: &str, text: &str| workspace.open(text_file(name, text).into_iter().collect());
+    let open = move |files| workspace.questions.open_files(files);
+    let open_text = move |name: &str, text: &str| open(text_file(name, text).into_iter().collect());
     let on_paste = move |event| {
         take_long_paste(&event, SHOWN_PASTE_BYTES)
             .into_iter()
@@ -39,7 +39,7 @@ pub fn Source(workspace: Workspace) -> impl IntoView {
         window_event_listener(leptos::ev::dragover, move |event| drop(dragged(&event, true))),
         window_event_listener(leptos::ev::dragleave, move |event| drop(dragged(&event, false))),
         window_event_listener(leptos::ev::drop, move |event| {
-            workspace.open(files(dragged(&event, false).and_then(|transfer| transfer.files())));
+            open(files(dragged(&event, false).and_then(|transfer| transfer.files())));
         }),
     ];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
@@ -47,7 +47,7 @@ pub fn Source(workspace: Workspace) -> impl IntoView {
     view! {
         <div class="card source" class:over=is_over>
             <div class="buttons">
-                <FileButton label="Choose files" multiple=true on_files=move |files| workspace.open(files) />
+                <FileButton label="Choose files" multiple=true primary=true on_files=open />
                 <button type="button" on:click=move |_| open_text("sample-faq.csv", SAMPLE)>"Try a sample FAQ"</button>
             </div>
             <p class="hint">
@@ -60,42 +60,32 @@ pub fn Source(workspace: Workspace) -> impl IntoView {
                     <button type="button" on:click=move |_| open_text(PASTED, &pasted.read())>"Use this text"</button>
                 </div>
             </details>
+            <Keeping workspace />
         </div>
     }
 }
 
-/// `chosen` is the question's column and perhaps its body's.
+/// Says what this browser keeps, and offers to forget it.
 #[component]
-pub fn ColumnChooser(
-    workspace: Workspace,
-    columns: Vec<String>,
-    chosen: Vec<String>,
-) -> impl IntoView {
-    let menu = |place: usize, label: &'static str, blank: &'static str| {
-        let option = |name: &String| {
-            view! { <option value=name.clone() selected=chosen.get(place) == Some(name)>{name.clone()}</option> }
-        };
-        let mut choice = chosen.clone();
-        let on_change = move |event| {
-            choice.resize(2, String::new());
-            choice[place] = event_target_value(&event);
-            workspace
-                .columns
-                .set(choice.iter().take_while(|name| !name.is_empty()).cloned().collect());
-        };
-        view! {
-            <label>
-                {label}
-                <select on:change=on_change><option value="">{blank}</option> {columns.iter().map(option).collect_view()}</select>
-            </label>
+fn Keeping(workspace: Workspace) -> impl IntoView {
+    let Workspace { questions, faq, decisions, .. } = workspace;
+    let is_kept = move || questions.is_kept.get() && faq.is_kept.get() && decisions.are_kept.get();
+    let forget = move |_| {
+        let question = "Forget the files, and every match that you accepted or rejected?";
+        if decisions.count() == 0 || window().confirm_with_message(question) == Ok(true) {
+            workspace.forget();
         }
     };
-    (columns.len() > 1).then(|| {
-        view! {
-            <div class="buttons">
-                {menu(0, "Question column", "Choose…")}
-                {(!chosen.is_empty()).then(|| menu(1, "Body column", "None"))}
-            </div>
+    let promise = move || match is_kept() {
+        true => "Your files, columns and decisions are kept in this browser, and go nowhere else.",
+        false => {
+            "This browser has no room for your work, or keeps nothing. Download your decisions before you leave."
         }
-    })
+    };
+    view! {
+        <div class="buttons keeping">
+            <p class="hint" class:warning=move || !is_kept() aria-live="polite">{promise}</p>
+            <button type="button" on:click=forget>"Forget them"</button>
+        </div>
+    }
 }

@@ -1,170 +1,175 @@
 //! The user's files, and all that has been worked out from them.
 
-use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use leptos::{prelude::*, task::spawn_local};
-use shared::collection::{Criterion, Progress};
-use web_sys::{AbortController, File};
+use shared::collection::{Criterion, Decision};
 
+use super::{
+    decisions::Decisions,
+    job::Job,
+    slot::{Contents, Slot},
+};
 use crate::{
-    app::CurrentModel,
-    client::{Collection, Failure, Group, Options, Row, ScoredPairs, Summary},
-    live,
+    browser::download,
+    client::{Failure, Options, Row, Saved},
+    live::{self, Local},
+    models::Models,
+    storage,
 };
 
-#[derive(Clone)]
-pub enum Contents {
-    Nothing,
-    Failed(Failure),
-    Questions(Collection, Summary),
-    /// With the file's columns, in case it is a collection after all.
-    Pairs(ScoredPairs, Vec<String>),
+const CRITERION_KEY: &str = "criterion";
+
+pub struct Found {
+    /// Each with its representative first.
+    pub groups: Vec<Vec<Row>>,
+    pub criterion: Criterion,
 }
 
-#[derive(Clone)]
-pub struct Decision {
-    pub questions: [String; 2],
-    pub is_accepted: bool,
-}
-
-type Local<T> = RwSignal<T, LocalStorage>;
+/// What the last action has to say.
+pub type Outcome = Result<Vec<String>, Failure>;
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
-    pub files: Local<Vec<File>>,
-    /// Those that the user chose, if any.
-    pub columns: RwSignal<Vec<String>>,
-    pub contents: Local<Contents>,
-    /// What is being done, and how far it has come.
-    pub job: RwSignal<Option<(&'static str, Progress)>>,
-    stop: StoredValue<Option<AbortController>, LocalStorage>,
+    pub models: Models,
+    pub questions: Slot,
+    pub faq: Slot,
+    pub decisions: Decisions,
     pub query: RwSignal<String>,
     pub matches: Local<Option<Result<Vec<Row>, Failure>>>,
     pub criterion: RwSignal<Criterion>,
-    /// With the criterion that they were found by.
-    pub groups: Local<Option<(Vec<Group>, Criterion)>>,
-    /// By whether it was of a topic, the representative's row and the member's.
-    pub decisions: RwSignal<BTreeMap<(bool, usize, usize), Decision>>,
+    pub grouping: Job,
+    pub found: Local<Option<Rc<Found>>>,
+    pub matching: Job,
+    /// For each question, the FAQ's entry that a search for it would suggest first.
+    pub entries: Local<Option<Rc<[Option<Row>]>>>,
+    pub saving: Job,
+    pub outcome: RwSignal<Outcome>,
 }
 
 impl Workspace {
-    pub fn new(model: CurrentModel) -> Self {
-        let (contents, query) =
-            (RwSignal::new_local(Contents::Nothing), RwSignal::new(String::new()));
+    pub fn new(models: Models) -> Self {
+        let questions = Slot::new("questions", "Reading the questions", true, models);
+        let query = RwSignal::new(String::new());
         let workspace = Self {
-            files: RwSignal::new_local(Vec::new()),
-            columns: RwSignal::default(),
-            job: RwSignal::default(),
-            stop: StoredValue::new_local(None),
+            models,
+            questions,
+            faq: Slot::new("faq", "Reading the FAQ", false, models),
+            decisions: Decisions::new(),
+            query,
             matches: live::follow(move || {
-                let (text, Contents::Questions(collection, _)) = (query.get(), contents.get())
-                else {
-                    return None;
-                };
+                let (text, collection) = (query.get(), questions.collection()?);
                 (!text.trim().is_empty()).then_some(async move { collection.search(&text).await })
             }),
-            criterion: RwSignal::default(),
-            groups: RwSignal::new_local(None),
-            decisions: RwSignal::default(),
-            contents,
-            query,
+            criterion: RwSignal::new(storage::kept(CRITERION_KEY)),
+            grouping: Job::new("Finding groups"),
+            found: RwSignal::new_local(None),
+            matching: Job::new("Looking through the FAQ"),
+            entries: RwSignal::new_local(None),
+            saving: Job::new("Making the file"),
+            outcome: RwSignal::new(Ok(Vec::new())),
         };
-        // The browser then asks before it leaves the page.
-        window_event_listener(leptos::ev::beforeunload, move |event| {
-            if !workspace.decisions.read_untracked().is_empty() {
-                event.prevent_default();
-            }
-        });
-        Effect::new(move || workspace.read_files(model));
+        Effect::new(move || workspace.start_afresh());
         Effect::new(move || workspace.find_groups());
+        let shows_topics = Memo::new(move |_| workspace.criterion.read().related);
+        Effect::new(move || workspace.find_entries(shows_topics.get()));
         workspace
     }
 
-    /// Asks first if that would lose decisions.
-    pub fn open(self, files: Vec<File>) {
-        let question = "Open this, and lose the matches that you accepted and rejected?";
-        let may_go_on = || {
-            self.decisions.read_untracked().is_empty()
-                || window().confirm_with_message(question) == Ok(true)
-        };
-        if !files.is_empty() && may_go_on() {
-            self.decisions.write().clear();
-            self.columns.set(Vec::new());
-            self.files.set(files);
+    pub fn say(self, notice: &str) {
+        self.outcome.set(Ok(vec![notice.into()]));
+    }
+
+    pub fn choose(self, criterion: Criterion) {
+        storage::keep(CRITERION_KEY, &criterion);
+        self.criterion.set(criterion);
+        self.outcome.set(Ok(Vec::new()));
+    }
+
+    /// The controls go back to what the groups on the page were found by.
+    pub fn give_up_grouping(self) {
+        match self.found.get().filter(|found| found.criterion != self.criterion.get()) {
+            Some(found) => {
+                self.choose(found.criterion);
+                self.say("Cancelled. The earlier groups stay, with their threshold.");
+            }
+            None => {
+                self.found.set(None);
+                self.say("Cancelled. No groups were found yet.");
+            }
         }
     }
 
-    pub fn cancel(self) {
-        self.stop.read_value().iter().for_each(AbortController::abort);
-        self.job.set(None);
+    /// The decisions are about duplicates: two questions that differ may yet share a topic.
+    pub fn decisions_for(self, criterion: Criterion) -> Vec<Decision> {
+        if criterion.related { Vec::new() } else { self.decisions.all() }
     }
 
-    /// Runs `work` in place of any other job, and gives `take` its result unless it was cancelled.
-    fn start<T, Work: Future<Output = T> + 'static>(
+    pub fn download(
         self,
-        task: &'static str,
-        work: impl FnOnce(Box<dyn Fn() -> Options>) -> Work,
-        take: impl FnOnce(T) + 'static,
+        name: String,
+        make: impl AsyncFnOnce(Options) -> Result<Saved, Failure> + 'static,
     ) {
-        self.cancel();
-        let Ok(stop) = AbortController::new() else { return };
-        let (signal, own_signal) = (stop.signal(), stop.signal());
-        self.stop.set_value(Some(stop));
-        self.job.set(Some((task, Progress::default())));
-        let work = work(Box::new(move || {
-            Options::job(&signal, move |progress| self.job.set(Some((task, progress))))
-        }));
-        spawn_local(async move {
-            let result = work.await;
-            if !own_signal.aborted() {
-                self.job.set(None);
-                take(result);
-            }
+        self.saving.start(make, move |saved| {
+            self.outcome.set(saved.map(|Saved { file, notices }| {
+                download(&name, &file);
+                notices
+            }));
         });
     }
 
-    /// Runs again whenever the files, the chosen columns or the model change.
-    fn read_files(self, model: CurrentModel) {
-        let (files, columns) = (self.files.get(), self.columns.get());
-        let Some(model) = model.get().filter(|_| !files.is_empty()) else { return };
-        if let Contents::Questions(old, _) =
-            std::mem::replace(&mut *self.contents.write(), Contents::Nothing)
-        {
-            old.close();
-        }
-        self.groups.set(None);
-        let read = |job: Box<dyn Fn() -> Options>| async move {
-            match model.collection(&files, job().columns(&columns)).await {
-                Ok((collection, summary)) => Contents::Questions(collection, summary),
-                // With no one column of questions, it may have two.
-                Err(failure) if files.len() == 1 && !failure.columns.is_empty() => {
-                    match model.predict(&files[0], job()).await {
-                        Ok(pairs) => Contents::Pairs(pairs, failure.columns),
-                        Err(bad_row) if bad_row.message.contains(": line ") => {
-                            Contents::Failed(Failure { columns: failure.columns, ..bad_row })
-                        }
-                        Err(_) => Contents::Failed(failure),
-                    }
-                }
-                Err(failure) => Contents::Failed(failure),
-            }
-        };
-        self.start("Reading the questions", read, move |contents| self.contents.set(contents));
+    pub fn forget(self) {
+        [self.questions, self.faq].into_iter().for_each(Slot::close);
+        self.query.set(String::new());
+        self.criterion.set(Criterion::default());
+        spawn_local(async move {
+            storage::forget_all().await.unwrap_or_default();
+            self.decisions.turn_to("");
+        });
     }
 
-    /// Runs again whenever the collection or the criterion changes.
+    /// Runs again whenever other questions have opened.
+    fn start_afresh(self) {
+        let opened = self.questions.opened.get();
+        if let Some(Contents::Questions(_, summary)) = opened.as_ref().map(|own| &own.contents) {
+            self.decisions.turn_to(&summary.fingerprint);
+        }
+        self.saving.cancel();
+        self.found.set(None);
+        self.outcome.set(Ok(Vec::new()));
+    }
+
+    /// Runs again whenever the questions, the criterion or the decisions change.
     fn find_groups(self) {
-        let (criterion, Contents::Questions(collection, _)) =
-            (self.criterion.get(), self.contents.get())
+        self.grouping.cancel();
+        let Some(collection) = self.questions.collection() else { return };
+        let criterion = self.criterion.get();
+        let decisions = self.decisions_for(criterion);
+        let find = async move |job: Options| {
+            collection.duplicates(job.criterion(criterion).decisions(&decisions)).await
+        };
+        self.grouping.start(find, move |groups| {
+            let groups = groups.map_err(|failure| self.outcome.set(Err(failure))).ok();
+            let groups = groups.map(|groups| groups.iter().map(|own| own.members()).collect());
+            self.found.set(groups.map(|groups| Found { groups, criterion }.into()));
+        });
+    }
+
+    /// Runs again whenever the questions or the FAQ change.
+    fn find_entries(self, is_wanted: bool) {
+        self.matching.cancel();
+        self.entries.set(None);
+        let (Some(questions), Some(faq), true) =
+            (self.questions.collection(), self.faq.collection(), is_wanted)
         else {
             return;
         };
-        let find = |job: Box<dyn Fn() -> Options>| async move {
-            collection.duplicates(job().criterion(criterion)).await
-        };
-        self.start("Finding groups", find, move |found| match found {
-            Ok(groups) => self.groups.set(Some((groups, criterion))),
-            Err(failure) => self.contents.set(Contents::Failed(failure)),
+        let criterion = Criterion { related: true, threshold: None };
+        let find =
+            async move |job: Options| questions.against(&faq, job.criterion(criterion)).await;
+        self.matching.start(find, move |entries| match entries {
+            Ok(entries) => self.entries.set(Some(entries.into())),
+            Err(failure) => self.outcome.set(Err(failure)),
         });
     }
 }

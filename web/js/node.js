@@ -1,0 +1,3 @@
+// The module that Node imports.
+
+export { load } from "./client/node.js";
