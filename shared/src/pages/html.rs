@@ -19,14 +19,17 @@ pub(super) fn read(html: &str) -> Page {
     if elements().any(|own| is_meta(own, "http-equiv", "refresh") && redirects(own)) {
         return Page::default();
     }
+    let window_title = elements().find(|element| element.name == "title");
+    let window_title = window_title.map(|title| tidy(&title.text(&|_| true))).unwrap_or_default();
     if !opening.is_empty() && sections.first().is_none_or(|first| first.kind != Kind::Title) {
-        let in_head = elements().find(|element| element.name == "title");
-        let in_head = in_head.map(|title| tidy(&title.text(&|_| true)));
         // Above the page's `main`, if anywhere. It may be the site's name, so it comes second.
         let h1 = || root.descendants(is_shown).find(|element| element.name == "h1");
         let above = || Some(question::of(h1()?, false)?.1);
         let is_new = |title: &String| sections.iter().all(|section| section.heading != *title);
-        if let Some(title) = in_head.filter(|title| !title.is_empty()).or_else(above).filter(is_new)
+        if let Some(title) = Some(window_title.clone())
+            .filter(|title| !title.is_empty())
+            .or_else(above)
+            .filter(is_new)
         {
             sections
                 .insert(0, Section { answer: opening, ..Section::new(Kind::WindowTitle, title) });
@@ -37,7 +40,7 @@ pub(super) fn read(html: &str) -> Page {
         ["robots", "googlebot"].iter().any(|name| is_meta(element, "name", name))
             && ["noindex", "none"].iter().any(|rule| element.has("content", rule))
     });
-    Page { sections, is_withheld, route: None, notice }
+    Page { sections, window_title, is_withheld, route: None, notice }
 }
 
 /// At once, and so not as a page that reloads itself.

@@ -36,7 +36,8 @@ pub(super) fn read(text: &str, markup: Markup) -> Result<Page, PageError> {
         }
     }
     let notice = schema::add_questions(&root, &mut sections);
-    Ok(Page { sections, is_withheld: matter.is_withheld(), route: matter.route(), notice })
+    let (is_withheld, route) = (matter.is_withheld(), matter.route());
+    Ok(Page { sections, is_withheld, route, notice, ..Page::default() })
 }
 
 fn to_html(markdown: &str, markup: Markup) -> String {

@@ -249,10 +249,11 @@ impl<'a> Reader<'a> {
             return;
         }
         let is_in_accordion = !(within.link || within.own_link)
+            && text.contains(char::is_alphabetic)
             && match std::mem::take(&mut self.next_line) {
                 FirstLine::Text => false,
                 FirstLine::QuestionIfItAsks => asks(&text),
-                FirstLine::Question => text.contains(char::is_alphanumeric),
+                FirstLine::Question => true,
             };
         let (in_bold, rest) = text.split_at(bold);
         let is_short = |heading: &str| !within.code && heading.len() <= LONGEST_QUESTION;

@@ -79,6 +79,8 @@ impl Markup {
 #[derive(Default)]
 pub(super) struct Page {
     pub sections: Vec<Section>,
+    /// HTML's `title`, whether or not it is a section.
+    pub window_title: String,
     /// A draft, or a page that asks not to be indexed.
     pub is_withheld: bool,
     /// Where its front matter says that it is published: from the site's top if this starts with

@@ -109,8 +109,12 @@ pub(super) fn tidy(heading: &str) -> String {
     single_spaced(if unsigned.ends_with(QUESTION_MARKS) { unsigned } else { heading })
 }
 
-/// The text after a label such as `Q:`, if there is one, and any text after it.
+/// The text after a label such as `Q:` or `Q1.`, if there is such a label.
 pub(super) fn without_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let rest = text.trim_start().strip_prefix(label)?.strip_prefix(':')?;
+    let numbered = text.trim_start().strip_prefix(label)?;
+    let rest = numbered.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    // "Q3: sales rose" and "Q. Smith" have no label.
+    let rest =
+        numbered.strip_prefix(':').or(rest.strip_prefix([':', '.']).filter(|_| asks(text)))?;
     Some(rest.trim_start()).filter(|own| !own.is_empty() && own.len() < rest.len())
 }

@@ -48,9 +48,7 @@ pub(super) fn select(sources: &mut [Source]) -> Vec<String> {
 
 /// Takes the site's name out of each `title`.
 fn shorten_titles(sources: &mut [Source]) {
-    let firsts = sources.iter_mut().filter_map(|source| source.page.sections.first_mut());
-    let titles: Vec<_> = firsts.filter(|first| first.kind == Kind::WindowTitle).collect();
-    let distinct: FxHashSet<&str> = titles.iter().map(|title| title.heading.as_str()).collect();
+    let distinct: FxHashSet<&str> = sources.iter().map(|own| &*own.page.window_title).collect();
     let mut uses = FxHashMap::<String, usize>::default();
     for (title, separator) in distinct.iter().flat_map(|own| SEPARATORS.map(|sign| (own, sign))) {
         let ends = [
@@ -60,7 +58,8 @@ fn shorten_titles(sources: &mut [Source]) {
         ends.into_iter().flatten().for_each(|end| *uses.entry(end.into()).or_default() += 1);
     }
     let is_shared = |end: &str| uses.get(end).is_some_and(|&uses| uses > 1);
-    for title in titles {
+    let firsts = sources.iter_mut().filter_map(|source| source.page.sections.first_mut());
+    for title in firsts.filter(|first| first.kind == Kind::WindowTitle) {
         let own_part = |separator: &&str| {
             let (head, last) = title.heading.rsplit_once(separator)?;
             let (first, tail) = title.heading.split_once(separator)?;
@@ -84,6 +83,7 @@ type Place<'a> = (&'a str, &'a str, usize);
 
 #[derive(Default)]
 struct Counts<'a> {
+    pages: usize,
     /// By a heading's key.
     headings: FxHashMap<String, FxHashSet<Place<'a>>>,
     /// By a heading's key and its answer.
@@ -105,7 +105,7 @@ struct Tally {
 
 impl<'a> Counts<'a> {
     fn of(sources: &'a [Source]) -> Self {
-        let mut counts = Self::default();
+        let mut counts = Self { pages: sources.len(), ..Self::default() };
         for (number, Source { page, name, .. }) in sources.iter().enumerate() {
             let last_name = name.rsplit('/').find(|part| !part.starts_with("index."));
             let mut uses = FxHashMap::<String, usize>::default();
@@ -145,17 +145,19 @@ impl<'a> Counts<'a> {
             {
                 return Fate::Dropped;
             }
-            let recurs_whole = copies.is_some_and(|copies| copies.places.len() >= RECURRING);
+            let times = copies.map_or(0, |copies| copies.places.len());
+            let is_on_most_pages = times >= RECURRING && 2 * times > self.pages;
+            let is_copy = copies.is_some_and(|copies| copies.first.1 != number);
             let is_label = places >= RECURRING
                 && !asks
                 && !section.kind.is_title()
                 && section.heading.split(' ').count() <= LABEL_WORDS;
-            if is_label || (recurs_whole && (is_empty || !asks)) {
+            if is_label || (is_on_most_pages && (is_empty || !asks)) {
                 tally.labels += 1;
                 tally.example.get_or_insert_with(|| section.heading.clone());
-                return if recurs_whole { Fate::Dropped } else { Fate::Merged };
+                return if is_on_most_pages || is_copy { Fate::Dropped } else { Fate::Merged };
             }
-            if copies.is_some_and(|copies| copies.first.1 != number) {
+            if is_copy {
                 tally.copies += 1;
                 return Fate::Dropped;
             }

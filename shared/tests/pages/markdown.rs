@@ -66,6 +66,7 @@ fn lines_in_bold_are_questions() {
             ("**Where is it?**\nSoon\n__Can I pay__?\nYes", both),
             ("- **Where is it?** Soon\n- **Can I pay?** Yes", both),
             ("**Q: Where is it?**\nA: Soon\n\n**Q:** Can I pay?\n**A:** Yes", both),
+            ("Q1. Where is it?\n\nSoon\n\nQ2: Can I pay?\n\nYes", both),
             ("Q: Where is it?\nA: Soon\nQ: Can I pay?\nA: Yes", both),
             (
                 "# FAQ\n**It is late**\n\nWait\n\n**It broke**\n\nWrite",
