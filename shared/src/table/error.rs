@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+const SHOWN_CHOICES: usize = 60;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
@@ -81,7 +83,9 @@ impl fmt::Display for TableError {
             return Ok(());
         }
         let what = if self.kind == ErrorKind::Sheet { "choices" } else { "columns" };
-        write!(out, "; the {what} are {}", self.choices.join(", "))
+        let (shown, more) = self.choices.split_at(self.choices.len().min(SHOWN_CHOICES));
+        write!(out, "; the {what} are {}", shown.join(", "))?;
+        if more.is_empty() { Ok(()) } else { write!(out, " and {} more", more.len()) }
     }
 }
 

@@ -28,6 +28,27 @@ pub(super) const BODIES: &[&str] = &[
 ];
 pub(super) const ANSWERS: &[&str] =
     &["answer", "answers", "answertext", "acceptedanswer", "a", "response", "reply", "solution"];
+/// What staff write among themselves, which is never taken for the question unasked.
+pub(super) const NOTES: &[&str] = &[
+    "note",
+    "notes",
+    "internalnote",
+    "internalnotes",
+    "privatenote",
+    "privatenotes",
+    "resolution",
+];
+/// Beside these, a `title` may be a job's.
+pub(super) const PEOPLE: &[&str] = &[
+    "name",
+    "fullname",
+    "firstname",
+    "lastname",
+    "email",
+    "emailaddress",
+    "company",
+    "department",
+];
 /// Those that people quote come before those that programs use: Jira's key, and GitHub's number.
 pub(super) const IDS: &[&str] = &[
     "issuekey",
@@ -76,8 +97,7 @@ pub(super) const LABELS: &[&str] =
 pub(super) const PAIR_IDS: &[&str] = &["id", "testid", "pairid"];
 
 /// These have no role, but they do show that a row is a header.
-const OTHERS: &[&str] =
-    &["name", "email", "date", "timestamp", "status", "type", "category", "class", "topic"];
+const OTHERS: &[&str] = &["date", "timestamp", "status", "type", "category", "class", "topic"];
 
 /// Names are matched by their letters and digits alone, in any case.
 pub(super) fn key(name: &str) -> String {
@@ -97,6 +117,8 @@ pub(super) fn is_known(cell: &str) -> bool {
         URLS,
         LABELS,
         PAIR_IDS,
+        NOTES,
+        PEOPLE,
         OTHERS,
         PAIRS.as_flattened(),
     ];

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 pub struct Reading {
     pub file: String,
     pub sheet: Option<String>,
+    /// Whether `sheet` is a JSON file's list.
+    #[serde(skip)]
+    pub is_list: bool,
     /// All the sheets, or a JSON file's lists, that can be chosen.
     pub sheets: Vec<String>,
     pub columns: Vec<String>,
@@ -26,17 +29,19 @@ pub struct Reading {
 impl Reading {
     /// The file, and its sheet if it has several.
     pub(super) fn source(&self) -> String {
-        match &self.sheet {
-            Some(sheet) if self.sheets.len() > 1 => format!("{}, sheet {sheet}", self.file),
-            _ => self.file.clone(),
-        }
+        if self.sheets.len() > 1 { self.with_sheet() } else { self.file.clone() }
+    }
+
+    fn with_sheet(&self) -> String {
+        let noun = if self.is_list { "list" } else { "sheet" };
+        let sheet = self.sheet.as_ref().map(|sheet| format!(", {noun} {sheet}"));
+        format!("{}{}", self.file, sheet.unwrap_or_default())
     }
 }
 
 impl fmt::Display for Reading {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}", self.file)?;
-        self.sheet.iter().try_for_each(|sheet| write!(out, ", sheet {sheet}"))?;
+        out.write_str(&self.with_sheet())?;
         write!(out, ": read {} row(s), with the question in \"{}\"", self.rows, self.question)?;
         let roles = [
             ("second question", &self.second),

@@ -1,6 +1,10 @@
 //! Files in and out.
 
+mod json;
+mod output;
 mod pairs;
+mod publishing;
 mod questions;
 mod samples;
+mod shapes;
 mod support;

@@ -33,3 +33,17 @@ pub fn texts(questions: &Questions) -> Vec<&str> {
 pub fn sample(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
+
+/// Reports every file that does not give these two questions, which stand in it as `{0}` and `{1}`.
+#[track_caller]
+pub fn check_questions(name: &str, expected: &[&str], files: &[&str]) {
+    let failure = |file: &&str| {
+        let file = file.replace("{0}", expected[0]).replace("{1}", expected[1]);
+        let found = read_with(name, &file, &Choice::default());
+        let found = found.as_ref().map(texts);
+        (!found.as_ref().is_ok_and(|found| found == expected))
+            .then(|| format!("{file}\n  gave {found:?}"))
+    };
+    let failures: Vec<String> = files.iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}

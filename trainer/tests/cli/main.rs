@@ -4,6 +4,7 @@ mod adapting;
 mod collections;
 #[cfg(unix)]
 mod faults;
+mod files;
 #[cfg(all(unix, not(feature = "cuda")))]
 mod handover;
 mod scoring;

@@ -2,7 +2,7 @@
 
 use crate::table::{
     ErrorKind, TableError,
-    kind::most,
+    kind::{asks, most},
     names::{is_known, key},
 };
 
@@ -90,6 +90,13 @@ pub(in crate::table) fn refuse_structured_text(lines: &[&str]) -> Result<(), Tab
         || (is_element(first) && lines.iter().any(|line| line.contains("</")))
     {
         return Err(refusal("XML"));
+    }
+    let is_setting = |line: &&str| {
+        let is_name = |name: &str| !name.trim().contains(' ');
+        line.split_once('=').is_some_and(|(name, _)| is_name(name)) && !asks(line)
+    };
+    if first.starts_with('[') && first.trim_end().ends_with(']') && most(lines, is_setting) {
+        return Err(refusal("a file of settings"));
     }
     let labels: Vec<String> = lines.iter().filter_map(|line| label(line)).map(key).collect();
     let mut known = labels.iter().filter(|label| is_known(label));

@@ -30,9 +30,15 @@ pub enum Document {
     Plain(Vec<u8>),
     /// Text that was UTF-16.
     Decoded(String),
-    /// Each sheet's name and its CSV.
-    Workbook(Vec<(String, String)>),
+    Workbook(Vec<Worksheet>),
     Page(Pages),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Worksheet {
+    pub(super) name: String,
+    pub(super) is_hidden: bool,
+    pub(super) csv: String,
 }
 
 impl Document {

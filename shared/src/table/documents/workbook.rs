@@ -4,11 +4,11 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::foreign::refuse_archive;
+use super::{Worksheet, foreign::refuse_archive};
 use crate::table::{ErrorKind, MAX_FILE_BYTES, TableError, output::write_field, too_many_bytes};
 
-/// Each visible sheet that has cells, by name, in order.
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> {
+/// Each sheet that has cells, in order.
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, TableError> {
     let opened = Xlsx::new(Cursor::new(bytes)).map_err(unreadable);
     if !opened.as_ref().is_ok_and(|workbook| !workbook.sheets_metadata().is_empty()) {
         refuse_archive(bytes)?;
@@ -16,7 +16,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> 
     let mut workbook = opened?;
     let (mut sheets, mut room) = (Vec::new(), MAX_FILE_BYTES);
     for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ != SheetType::WorkSheet || sheet.visible != SheetVisible::Visible {
+        if sheet.typ != SheetType::WorkSheet {
             continue;
         }
         // Cell by cell, since a range would be as large as its furthest stray cell.
@@ -33,7 +33,8 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>, TableError> 
             cells.extend((!text.is_empty()).then(|| (cell.get_position(), text)));
         }
         if !cells.is_empty() {
-            sheets.push((sheet.name, to_csv(cells, room)?));
+            let is_hidden = sheet.visible != SheetVisible::Visible;
+            sheets.push(Worksheet { name: sheet.name, is_hidden, csv: to_csv(cells, room)? });
         }
     }
     if sheets.is_empty() {

@@ -6,7 +6,7 @@ use super::{
     lines::Lines,
     records::{NO_DELIMITER, Record, Records},
     remarks::{Remark, Remarks},
-    separator::{self, is_prose},
+    separator::{self, is_prose, opens_with_value},
 };
 use crate::table::{
     Choice, ErrorKind, TableError,
@@ -161,8 +161,8 @@ impl Delimited<'_> {
                 remarks.add(Remark::RepeatedHeader, row.line, &row.cells[0]);
                 continue;
             }
-            if self.is_small_print(&row)
-                && self.starts_footer(&row)
+            if self.starts_footer(&row)
+                && self.is_small_print(&row)
                 && self.pass_footer(&row, remarks)?
             {
                 break;
@@ -190,16 +190,18 @@ impl Delimited<'_> {
         last.is_some_and(|last| row.cells.iter().take(last + 1).all(|cell| is_blank(cell)))
     }
 
-    /// One remark, where a row has several cells.
+    /// One remark, where a row has several cells. Under ids or dates, it may have totals beside it.
     fn is_small_print(&self, row: &Record) -> bool {
-        let is_one_cell = row.cells.iter().skip(1).all(|cell| is_blank(cell))
+        let is_total = |cell: &str| self.holds_values[0] && Kind::of(cell) == Kind::Number;
+        let is_one_cell = row.cells.iter().skip(1).all(|cell| is_blank(cell) || is_total(cell))
             || (row.cells.len() != self.records.width && is_prose(row, self.records.delimiter));
         self.can_have_footer && is_one_cell && !row.filled().any(asks)
     }
 
     fn starts_footer(&self, row: &Record) -> bool {
-        let is_value = Kind::of(&row.cells[0]).is_value() && !row.cells[0].trim().contains(' ');
-        !is_value && (self.holds_values[0] || (row.after_gap && !self.is_double_spaced))
+        (self.holds_values[0] || (row.after_gap && !self.is_double_spaced))
+            && !is_blank(&row.cells[0])
+            && !opens_with_value(row)
     }
 
     /// Passes over `first` and the rest of the file, if all of that is small print.

@@ -57,7 +57,7 @@ pub(super) fn find(rows: &[Record], delimiter: char, choice: &Choice) -> Start {
         Sample { rows, kinds: kinds.collect(), chosen: names.map(|name| key(name)).collect() };
 
     // A title may have a comma in it, and is still one cell.
-    let is_spaced = most(rows, |row| is_prose(row, delimiter));
+    let is_spaced = most(rows, |row| row.cells.iter().skip(1).any(|cell| cell.starts_with(' ')));
     let size = |row| if !is_spaced && is_prose(row, delimiter) { 1 } else { row.filled().count() };
     let sizes: Vec<usize> = rows.iter().map(size).collect();
     let is_single = rows.is_empty() || most(&sizes, |&size| size == 1);
@@ -67,7 +67,7 @@ pub(super) fn find(rows: &[Record], delimiter: char, choice: &Choice) -> Start {
         None => {
             let is_title = |&row: &usize| sizes[row] == 1 && !rows[row].filled().any(asks);
             let first = (0..rows.len()).take_while(is_title).count();
-            let is_data = sample.judge(first) == Verdict::Data;
+            let is_data = sample.judge(first) == Verdict::Data && !sample.alone_asks_nothing(first);
             if is_data { Start::Data(first) } else { Start::Unclear(first) }
         }
     }
@@ -94,7 +94,10 @@ impl Sample<'_> {
                 fullest_data = sizes[row];
             }
             // One known name is too little to choose by: a note above may say "Title,Our FAQ".
-            let rank = (self.has_chosen(row), self.named_columns(row), known.saturating_sub(1));
+            // Nor are two, in a row that has a sentence as well, such as "It is down,email,Question".
+            let has_sentence = self.kinds[row].contains(&Kind::Sentence);
+            let known = known.saturating_sub(1 + usize::from(has_sentence));
+            let rank = (self.has_chosen(row), self.named_columns(row), known);
             if is_header && !is_thin && best.is_none_or(|(_, best)| rank > best) {
                 best = Some((row, rank));
             }
@@ -143,6 +146,17 @@ impl Sample<'_> {
                 std::cmp::Ordering::Less => Verdict::Data,
             }
         }
+    }
+
+    /// Whether the row has statements in two columns in which every row below it has a question.
+    fn alone_asks_nothing(&self, row: usize) -> bool {
+        let Some((own, below)) = self.rows[row..].split_first() else { return false };
+        let stands_out = |&(column, cell): &(usize, &String)| {
+            let asks_too = |other: &Record| other.cells.get(column).is_some_and(|cell| asks(cell));
+            !asks(cell) && below.len() > 1 && below.iter().all(asks_too)
+        };
+        !self.kinds[row].iter().any(|kind| kind.is_value())
+            && own.cells.iter().enumerate().filter(stands_out).count() > 1
     }
 
     /// Whether the cell's text comes again in its column, other than in a repeated header.

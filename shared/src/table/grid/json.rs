@@ -48,6 +48,11 @@ fn invalid(error: &serde_json::Error, first_line: usize) -> TableError {
     TableError::new(ErrorKind::Damaged, cause).on_line(first_line + error.line().saturating_sub(1))
 }
 
+fn too_many_fields() -> TableError {
+    let cause = format!("the records have over {MAX_FIELDS} different fields");
+    TableError::new(ErrorKind::TooLarge, cause)
+}
+
 /// The values that follow one another in `text`, which starts on that line.
 fn values(text: &str, line: usize) -> Result<Vec<&str>, TableError> {
     let mut stream = Deserializer::from_str(text).into_iter::<IgnoredAny>();
@@ -119,8 +124,7 @@ impl Fields {
                 cells.len() - 1
             });
             if self.names.len() > MAX_FIELDS {
-                let cause = format!("the records have over {MAX_FIELDS} different fields");
-                return Err(TableError::new(ErrorKind::TooLarge, cause).on_line(line));
+                return Err(too_many_fields().on_line(line));
             }
             cells[place] = match value {
                 "null" => String::new(),
@@ -169,6 +173,9 @@ pub(super) fn tables(text: &str) -> Result<Vec<Table<'static>>, TableError> {
             false => lists.add("", value),
         }
     }
+    if lists.lists.len() > MAX_FIELDS {
+        return Err(too_many_fields());
+    }
     if lists.lists.is_empty() {
         lists.lists.push(Default::default());
     }
@@ -202,8 +209,10 @@ fn of_rows<'a>(
     rest: Option<JsonLines<'a>>,
 ) -> Table<'a> {
     let sample = rows.iter().flatten().take(SAMPLE_ROWS).map(|row| row.cells.clone()).collect();
+    // With no good row there are no columns, and the first fault says why.
+    let doubt = rows.first().filter(|_| columns.is_empty()).and_then(|row| row.clone().err());
     let mut table = Table::new(columns, sample, Source::Json(rows.into_iter(), rest.map(Box::new)));
-    table.has_names = true;
+    (table.has_names, table.doubt) = (true, doubt);
     table
 }
 

@@ -15,7 +15,7 @@ use std::{
 
 use super::{
     Choice, Document, ErrorKind, TableError,
-    documents::{self, Opened, extension, to_text},
+    documents::{self, Opened, Worksheet, extension, to_text},
 };
 use delimited::Delimited;
 use json::JsonLines;
@@ -45,6 +45,8 @@ enum Source<'a> {
 /// A file, a workbook's sheet or a JSON file's list. Its rows are streamed.
 pub(super) struct Table<'a> {
     pub sheet: Option<String>,
+    /// A hidden sheet is read only if it is chosen.
+    pub is_hidden: bool,
     /// Where a JSON list lies in its file.
     pub path: Option<String>,
     pub columns: Vec<String>,
@@ -68,6 +70,7 @@ impl<'a> Table<'a> {
     fn new(columns: Vec<String>, sample: Vec<Vec<String>>, source: Source<'a>) -> Self {
         Self {
             sheet: None,
+            is_hidden: false,
             path: None,
             columns,
             has_names: false,
@@ -117,7 +120,7 @@ impl<'a> Table<'a> {
                 return Err(TableError::new(ErrorKind::Unsupported, "a page holds no pairs"));
             }
             Document::Workbook(sheets) => {
-                let table = |(sheet, csv)| Self::of_sheet(sheet, csv, expected, choice);
+                let table = |sheet| Self::of_sheet(sheet, expected, choice);
                 return Ok(sheets.into_iter().map(table).collect());
             }
         };
@@ -137,14 +140,14 @@ impl<'a> Table<'a> {
         Ok(vec![delimited::open(Lines::new(Cursor::new(text)), None, expected, choice)?])
     }
 
-    fn of_sheet(sheet: String, csv: String, expected: Expected, choice: &Choice) -> Self {
-        let lines = Lines::of_sheet(csv);
+    fn of_sheet(sheet: Worksheet, expected: Expected, choice: &Choice) -> Self {
+        let lines = Lines::of_sheet(sheet.csv);
         let mut table = delimited::open(lines, Some(','), expected.or_table(), choice)
             .unwrap_or_else(|error| {
                 let rows = Source::Json(Vec::new().into_iter(), None);
                 Self { doubt: Some(error), ..Self::new(Vec::new(), Vec::new(), rows) }
             });
-        table.sheet = Some(sheet);
+        (table.sheet, table.is_hidden) = (Some(sheet.name), sheet.is_hidden);
         table
     }
 

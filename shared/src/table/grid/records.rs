@@ -69,7 +69,10 @@ impl Records<'_> {
         let mut after_gap = false;
         while let Some(line) = self.lines.next()? {
             let mut cells = self.cells(&line)?;
-            if line.is_blank() || cells.iter().all(|cell| is_blank(cell)) {
+            // A Markdown table has a rule under its header.
+            let is_rule =
+                self.delimiter == '|' && line.text.chars().all(|sign| "|-: ".contains(sign));
+            if line.is_blank() || is_rule || cells.iter().all(|cell| is_blank(cell)) {
                 after_gap = true;
                 continue;
             }

@@ -33,7 +33,7 @@ pub(super) fn find(
         }
         let fitting = |row: &&Record| row.cells.len() == rows[0].cells.len();
         let parted = rows.iter().filter(fitting).filter(|row| row.filled().nth(1).is_some());
-        let rank = (known, 100 * parted.count() / rows.len());
+        let rank = (known, parted.count());
         if best.is_none_or(|(_, best)| rank > best) {
             best = Some((delimiter, rank));
         }
@@ -54,16 +54,17 @@ fn is_table(rows: &[Record], delimiter: char, known: usize, expected: Expected) 
     } else if expected != Expected::Anything || known >= 2 {
         is_even || most(rows, is_parted)
     } else {
-        // One line can have a comma by chance, as in "Why does max(a,b) fail?".
+        // One line can have a comma by chance, as in "Is 1,5 a number?".
         most(rows, is_parted) && (rows.len() > 1 || delimiter == '\t' || opens_with_value(first))
     }
 }
 
-fn opens_with_value(row: &Record) -> bool {
+pub(super) fn opens_with_value(row: &Record) -> bool {
     Kind::of(&row.cells[0]).is_value() && !row.cells[0].trim().contains(' ')
 }
 
-/// Whether the row's first separator reads as punctuation: "Hi, where is it?", or "Is 10,000 a lot?".
+/// Whether the row's first separator reads as punctuation: "Hi, where is it?", "Is 10,000 a lot?" or
+/// "Why does max(a,b) fail?".
 pub(super) fn is_prose(row: &Record, delimiter: char) -> bool {
     let [before, after, ..] = &row.cells[..] else { return false };
     let digits = after.bytes().take_while(u8::is_ascii_digit).count();
@@ -71,9 +72,18 @@ pub(super) fn is_prose(row: &Record, delimiter: char) -> bool {
         && digits == 3
         && before.contains(char::is_alphabetic)
         && before.contains(' ');
+    let closes_bracket =
+        |cell: &String| cell.matches([')', ']']).count() > cell.matches(['(', '[']).count();
+    let is_in_brackets = before.matches(['(', '[']).count() > before.matches([')', ']']).count()
+        && row.cells[1..].iter().any(closes_bracket);
+    let is_field = |cell: &String| match Kind::of(cell) {
+        Kind::Number => row.cells.len() > 2,
+        kind => kind == Kind::Address,
+    };
     let is_pause = after.starts_with(' ')
         && !asks(before)
         && !opens_with_value(row)
-        && !row.cells.iter().any(|cell| Kind::of(cell) == Kind::Address);
-    delimiter != '\t' && (is_in_number || is_pause)
+        && !row.cells.iter().any(is_field)
+        && !row.filled().all(is_known);
+    delimiter != '\t' && (is_in_number || is_in_brackets || is_pause)
 }

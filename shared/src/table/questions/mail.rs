@@ -2,17 +2,20 @@
 //!
 //! Only what an index publishes is cut. Search and groups read the whole text.
 
-use crate::table::kind::{asks, is_address};
+use std::borrow::Cow;
+
+use crate::table::kind::{asks, is_address, is_email};
 
 /// What mail programs write above an earlier mail, or as a signature.
-const DIVIDERS: [&str; 7] = [
+const DIVIDERS: [&str; 8] = [
     "original message",
     "forwarded message",
     "begin forwarded message",
     "ursprüngliche nachricht",
     "sent from ",
     "get outlook for ",
-    "<blockquote",
+    "confidentiality notice",
+    "disclaimer:",
 ];
 /// The first word and the verb of "On Monday, Ann wrote:", in four languages.
 const ATTRIBUTIONS: [[&str; 2]; 4] =
@@ -63,7 +66,70 @@ const AROUND_SIGN_OFFS: [&str; 24] = [
     "viele",
 ];
 
+/// Text from which nothing is cut keeps its HTML, which may be what it asks about.
 pub(super) fn own_text(text: &str) -> String {
+    let plain = without_html(text);
+    let own = own_plain_text(&plain);
+    if own == plain.trim() { text.into() } else { own }
+}
+
+/// Whether the text has more of a mail's marks than `>` and rules, which Markdown has too.
+pub(super) fn is_mail(text: &str) -> bool {
+    let plain = without_html(text);
+    let parts = parts(&plain);
+    (0..parts.len()).any(|at| {
+        let part = parts[at].trim();
+        let is_rule = part.len() > 2 && !part.contains(char::is_alphabetic);
+        is_attribution(&parts[at..]) || is_sign_off(part) || (is_divider(part) && !is_rule)
+    })
+}
+
+/// A mail in HTML as its lines, with `>` before those in a `blockquote`.
+fn without_html(text: &str) -> Cow<'_, str> {
+    if !["<br", "</p>", "</div>", "</blockquote>"].iter().any(|tag| text.contains(tag)) {
+        return text.into();
+    }
+    let mut pieces = text.split('<');
+    let (mut plain, mut quotes) = (pieces.next().unwrap_or_default().to_owned(), 0_usize);
+    for piece in pieces {
+        let name = piece.split([' ', '>']).next().unwrap_or_default();
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(char::is_alphanumeric);
+        let after = match piece.split_once('>').filter(|_| is_name(name.trim_matches('/'))) {
+            Some((_, after)) => after,
+            None => {
+                plain.push('<');
+                piece
+            }
+        };
+        quotes += usize::from(name == "blockquote");
+        quotes = quotes.saturating_sub(usize::from(name == "/blockquote"));
+        let line_break = if quotes > 0 { "\n> " } else { "\n" };
+        if ["br", "p", "div", "blockquote", "li", "tr", "hr"].contains(&name.trim_matches('/')) {
+            plain.push_str(line_break);
+        }
+        plain.push_str(&after.replace("&nbsp;", " ").replace('\n', line_break));
+    }
+    plain.into()
+}
+
+/// With `…@…` for each e-mail address, such as that of "Reset the password of ann@example.com".
+pub(super) fn without_addresses(text: &str) -> String {
+    let is_inside = |sign: char| sign.is_alphanumeric() || "@._%+-".contains(sign);
+    let hidden = |piece: &str| {
+        let word = piece.trim_end_matches(|sign: char| !sign.is_alphanumeric());
+        // `yarn@1.22.4` and `git@github.com` are nobody's.
+        let is_mailbox = is_email(word)
+            && !word.starts_with("git@")
+            && word.rsplit('.').next().is_some_and(|last| last.chars().all(char::is_alphabetic));
+        if is_mailbox { format!("…@…{}", &piece[word.len()..]) } else { piece.into() }
+    };
+    if !text.contains('@') {
+        return text.into();
+    }
+    text.split_inclusive(|sign| !is_inside(sign)).map(hidden).collect()
+}
+
+fn own_plain_text(text: &str) -> String {
     // Some exports put a whole mail on one line, so a sentence's end may start a signature too.
     let parts = parts(text);
     let mut own = String::new();
@@ -80,7 +146,7 @@ pub(super) fn own_text(text: &str) -> String {
             continue;
         }
         if has_words
-            && (is_attribution(rest) || is_divider(part) || is_signature(rest, starts_line))
+            && (is_attribution(rest) || is_divider(part) || is_signature(rest, starts_line, &own))
         {
             let quotes_inline = is_attribution(rest) && !has_asked(&own) && has_reply(rest);
             if !quotes_inline {
@@ -144,11 +210,12 @@ fn is_divider(part: &str) -> bool {
     (part.starts_with("--") && bare.is_empty())
         || part.starts_with("-- ")
         || part.starts_with("____")
+        || (bare.starts_with("this ") && bare.contains("confidential") && bare.contains("intended"))
         || DIVIDERS.iter().chain(&SENDERS).any(|divider| bare.starts_with(divider) && !asks(bare))
 }
 
 /// A sign-off that no more of the message follows, or else a closing block of names and addresses.
-fn is_signature(rest: &[&str], starts_line: bool) -> bool {
+fn is_signature(rest: &[&str], starts_line: bool, before: &str) -> bool {
     /// How far to look for the message going on.
     const SIGNATURE_PARTS: usize = 24;
     let is_own = |part: &&&str| !part.trim_start().starts_with('>') && !is_divider(part);
@@ -162,7 +229,8 @@ fn is_signature(rest: &[&str], starts_line: bool) -> bool {
         }
         _ => {
             starts_line
-                && block.iter().any(|part| is_contact(part))
+                && (block.iter().any(|part| is_contact(part))
+                    || (has_asked(before) && block.first().is_some_and(|own| is_name(own))))
                 && block.iter().all(|part| !is_message(part))
         }
     }
@@ -185,6 +253,15 @@ fn is_message(part: &str) -> bool {
     let is_plain =
         |word: &&str| word.trim_end_matches(['.', ',', '!']).chars().all(char::is_lowercase);
     asks(part) || part.split_whitespace().filter(is_plain).count() >= 3
+}
+
+/// "Ann Lee" or "- Ann".
+fn is_name(part: &str) -> bool {
+    let mut words = part.trim_start_matches(['-', '–', '—', '~']).split_whitespace();
+    let is_capitalised = |word: &str| {
+        word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase)
+    };
+    (1..=3).contains(&words.clone().count()) && words.all(is_capitalised)
 }
 
 fn is_contact(part: &str) -> bool {

@@ -1,6 +1,10 @@
 //! What of a collection may go into an index, which anyone can download.
 
-use super::{Origin, Questions, Row, Sheet, mail::own_text, whole_file};
+use super::{
+    Origin, Questions, Row, Sheet, Source,
+    mail::{is_mail, own_text, without_addresses},
+    whole_file,
+};
 use crate::table::{
     ErrorKind, TableError,
     error::excerpt,
@@ -11,8 +15,8 @@ use crate::table::{
 
 impl Questions {
     /// Each row's id, question and address, and the columns named in `keep`. A body or an answer has
-    /// to be named too, by its column or as `body` or `answer`. Questions lose any quoted mail and
-    /// signature.
+    /// to be named too, by its column or as `body` or `answer`. The questions and bodies of an
+    /// export lose any quoted mail, signature and e-mail address.
     pub fn published(mut self, keep: &[String]) -> Result<Self, TableError> {
         let kept: Vec<Vec<usize>> =
             keep.iter().map(|name| self.columns_to_keep(name)).collect::<Result<_, _>>()?;
@@ -31,7 +35,11 @@ impl Questions {
         }
         self.cut_questions();
         if self.rows().all(|row| row.question().is_empty()) {
-            return Err(TableError::new(ErrorKind::Empty, "there are no questions to index"));
+            let mut cause = "there are no questions to index".to_owned();
+            if let Some(reading) = self.readings.iter().find(|reading| reading.rows > 0) {
+                cause += &format!(": {} has none in \"{}\"", reading.file, reading.question);
+            }
+            return Err(TableError::new(ErrorKind::Empty, cause));
         }
         let sheet = self.sheet_with(&kept);
         let mut published =
@@ -62,23 +70,29 @@ impl Questions {
     }
 
     fn cut_questions(&mut self) {
-        let mut count = 0;
+        let (mut cut, mut hidden) = (0, 0);
         for place in 0..self.len() {
-            let row = self.row(place);
-            let (whole, column) = (row.question(), row.source.roles.question);
-            let own = match row.source.origin {
-                Origin::Table if Kind::of(whole) == Kind::Serialised => String::new(),
-                Origin::Table => own_text(whole),
-                Origin::Page | Origin::Site => continue,
-            };
-            if own != whole {
-                self.rows[place][column] = own;
-                count += 1;
+            let &Source { origin, roles, .. } = self.row(place).source;
+            let columns = [Some(roles.question), roles.body].into_iter().flatten();
+            for column in columns.filter(|_| origin == Origin::Table) {
+                let Some(cell) = self.rows[place].get_mut(column) else { continue };
+                let (whole, is_body) = (cell.trim(), column != roles.question);
+                let own = match Kind::of(whole) {
+                    Kind::Serialised => String::new(),
+                    _ if is_body && !is_mail(whole) => whole.into(),
+                    _ => own_text(whole),
+                };
+                cut += usize::from(own != whole);
+                *cell = without_addresses(&own);
+                hidden += usize::from(*cell != own);
             }
         }
-        let notice =
-            || format!("cut quoted mail, a signature or serialised data from {count} question(s)");
-        self.notices.extend((count > 0).then(notice));
+        let notices = [
+            (cut, "cut quoted mail, a signature or serialised data from"),
+            (hidden, "took e-mail addresses out of"),
+        ];
+        let notices = notices.into_iter().filter(|&(count, _)| count > 0);
+        self.notices.extend(notices.map(|(count, what)| format!("{what} {count} text(s)")));
     }
 
     /// Lines that show `count` rows from all through the collection, with each of their cells.

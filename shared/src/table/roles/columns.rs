@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::table::{
     TableError,
     grid::Table,
-    kind::{Kind, asks, most},
+    kind::{Kind, asks},
     names::{Field, key},
 };
 
@@ -41,7 +41,11 @@ impl<'a> Column<'a> {
     }
 
     pub fn asks(&self) -> bool {
-        most(&self.cells, |cell| asks(cell))
+        2 * self.asking_cells() > self.cells.len()
+    }
+
+    pub fn asking_cells(&self) -> usize {
+        self.cells.iter().filter(|cell| asks(cell)).count()
     }
 
     /// A code can be a question, as `E4107` is, but not a column of numbers or of addresses.

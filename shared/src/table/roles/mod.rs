@@ -29,6 +29,8 @@ pub(super) struct Found<R> {
     /// `None` if it has no text at all.
     pub certainty: Option<Certainty>,
     pub roles: Result<R, super::TableError>,
+    /// Whether the question's column is named as a question or a subject, and not as a body.
+    pub is_subject: bool,
     /// Whether the question's cells are mostly sentences, and whether they end in question marks.
     pub has_sentences: bool,
     pub asks: bool,

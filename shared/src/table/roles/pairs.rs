@@ -50,7 +50,7 @@ impl PairRoles {
         let roles = Self::of(table, choice);
         let certainty = if table.has_names { Certainty::Named } else { Certainty::Unnamed };
         let certainty = roles.is_ok().then_some(certainty);
-        Found { certainty, roles, has_sentences: true, asks: false }
+        Found { certainty, roles, is_subject: false, has_sentences: true, asks: false }
     }
 
     fn of(table: &Table, choice: &Choice) -> Result<Self, TableError> {

@@ -11,7 +11,7 @@ use crate::table::{
     Choice, ErrorKind, TableError,
     grid::Table,
     kind::{Kind, is_email, most},
-    names::{ANSWERS, BODIES, IDS, QUESTIONS, SUBJECTS, URLS, is_within},
+    names::{ANSWERS, BODIES, IDS, NOTES, PEOPLE, QUESTIONS, SUBJECTS, URLS, is_within},
 };
 
 const UNCLEAR: &str = "no column is clearly the question";
@@ -36,6 +36,7 @@ impl Roles {
         let column = question.as_ref().ok().map(|&place| &columns[place]);
         Found {
             certainty,
+            is_subject: column.is_some_and(|own| own.is_named(QUESTIONS) || own.is_named(SUBJECTS)),
             has_sentences: column.is_some_and(Column::has_sentences),
             asks: column.is_some_and(Column::asks),
             roles: question.and_then(|place| Self::around(table, &columns, place, choice)),
@@ -112,6 +113,8 @@ fn by_name(table: &Table, columns: &[Column]) -> Option<Question> {
     let has_body = !column.is_named(BODIES) && beside(columns, column, BODIES).is_some();
     let (certainty, found) = if column.is_named(QUESTIONS) {
         (Certainty::Certain, Ok(column))
+    } else if has_body && is_job_title(column, columns) {
+        (Certainty::Text, Err(TableError::columns(UNCLEAR, &table.columns)))
     } else if has_body || !(column.is_named(&["title"]) || column.is_named(BODIES)) {
         (Certainty::Named, Ok(column))
     } else {
@@ -125,6 +128,18 @@ fn by_name(table: &Table, columns: &[Column]) -> Option<Question> {
 /// A column `Question` of "Q1", "Q2" beside the one that asks.
 fn is_numbering(column: &Column, columns: &[Column]) -> bool {
     column.usual == Some(Kind::Code) && columns.iter().any(Column::asks)
+}
+
+/// "Head of Customer Care", beside a person's name.
+fn is_job_title(column: &Column, columns: &[Column]) -> bool {
+    let is_capitalised = |cell: &&str| {
+        cell.split(' ')
+            .all(|word| word.len() <= "and".len() || !word.starts_with(char::is_lowercase))
+    };
+    column.is_named(&["title"])
+        && column.asking_cells() == 0
+        && most(&column.cells, is_capitalised)
+        && beside(columns, column, PEOPLE).is_some()
 }
 
 /// `Title` may be a job's, and `Description` a product's, so the other columns have their say.
@@ -144,7 +159,9 @@ fn against_rivals<'a>(
     if let Some(rival) = clearest(table, &rivals) {
         return Ok(rival);
     }
-    let is_menu = !own.has_sentences() || 4 * own.distinct_cells() <= 3 * own.cells.len();
+    let is_menu = !own.has_sentences()
+        || is_job_title(own, columns)
+        || 4 * own.distinct_cells() <= 3 * own.cells.len();
     let says_more = |rival: &&Column| rival.distinct_cells() >= own.distinct_cells();
     if own.is_named(&["title"]) && is_menu && rivals.iter().any(says_more) {
         return Err(TableError::columns(UNCLEAR, &table.columns));
@@ -158,6 +175,7 @@ fn by_contents(table: &Table, columns: &[Column]) -> Question {
         !column.cells.is_empty()
             && !column.usual.is_some_and(Kind::is_value)
             && !column.is_named(ANSWERS)
+            && !column.is_named(NOTES)
     };
     let found = match (&prose[..], columns) {
         ([only], _) => Some(*only),
@@ -165,6 +183,13 @@ fn by_contents(table: &Table, columns: &[Column]) -> Question {
         ([], _) => only(columns.iter().filter(is_words)).filter(|_| table.path.is_none()),
         _ => clearest(table, &prose),
     };
+    let asks_most = |own: &&Column| {
+        let asks_more = |other: &Column| other.asking_cells() > own.asking_cells();
+        own.asks() || !columns.iter().any(|other| is_words(&other) && asks_more(other))
+    };
+    // One JSON object may be anything, such as a map from questions to their answers.
+    let is_lone_object = table.path.is_some() && table.sample.len() == 1;
+    let found = found.filter(asks_most).filter(|own| own.asks() || !is_lone_object);
     let certainty = match table.has_names {
         true => (!prose.is_empty()).then_some(Certainty::Text),
         false => (!table.sample.is_empty()).then_some(Certainty::Unnamed),
@@ -177,7 +202,7 @@ fn by_contents(table: &Table, columns: &[Column]) -> Question {
 }
 
 fn is_prose(column: &Column) -> bool {
-    column.has_sentences() && !column.is_named(ANSWERS)
+    column.has_sentences() && !column.is_named(ANSWERS) && !column.is_named(NOTES)
 }
 
 /// The one column that says "question" in its name, or else the one whose cells ask.
@@ -224,5 +249,6 @@ fn unnamed_answer<'a>(
 fn is_api(url: &str) -> bool {
     let path = url.split('?').next().unwrap_or(url);
     let is_page = path.contains('#') || path.ends_with(".html");
-    !is_page && (path.ends_with(".json") || path.contains("/rest/api/") || path.contains("://api."))
+    let marks = ["/rest/api/", "/api/v1/", "/api/v2/", "://api."];
+    !is_page && (path.ends_with(".json") || marks.iter().any(|mark| path.contains(mark)))
 }

@@ -24,6 +24,7 @@ impl<R> Selection<'_, R> {
         Reading {
             file: file.into(),
             sheet: table.sheet.clone(),
+            is_list: table.path.is_some(),
             sheets: self.sheets.clone(),
             header: table.header,
             ..Reading::default()
@@ -45,6 +46,39 @@ impl<R> Candidate<'_, R> {
     fn holds(&self, other: &Self) -> bool {
         let paths = self.table.path.as_ref().zip(other.table.path.as_ref());
         paths.is_some_and(|(outer, inner)| outer != inner && is_within(inner, outer))
+    }
+
+    /// Whether each of its records has some of the other's questions, as a FAQ's categories do.
+    fn groups(&self, other: &Self) -> bool {
+        let paths = self.table.path.as_ref().zip(other.table.path.as_ref());
+        let Some((outer, inner)) = paths.filter(|_| self.holds(other)) else { return false };
+        let inner = inner.strip_prefix(outer).unwrap_or_default().trim_start_matches('.');
+        let list = self.table.columns.iter().position(|name| is_within(inner, name));
+        let has_items = |row: &Vec<String>| {
+            list.and_then(|list| row.get(list)).is_some_and(|cell| cell.contains('"'))
+        };
+        other.found.is_subject
+            && other.found.has_sentences
+            && self.table.sample.iter().all(has_items)
+    }
+
+    /// Whether it is surely no more than an object or a set of categories round the other's list.
+    fn wraps(&self, other: &Self) -> bool {
+        let is_lone = self.table.sample.len() == 1 && other.table.sample.len() > 1;
+        let has_labels = !self.found.has_sentences || other.found.asks;
+        let is_no_surer = self.found.certainty <= other.found.certainty;
+        let is_round = match self.groups(other) {
+            true => is_lone || (has_labels && is_no_surer),
+            false => is_lone && is_no_surer && self.holds(other) && other.found.certainty.is_some(),
+        };
+        is_round && !self.found.asks && self.found.certainty != Some(Certainty::Certain)
+    }
+
+    /// Whether the other's list is part of its records, as comments are of issues.
+    fn owns(&self, other: &Self) -> bool {
+        self.holds(other)
+            && !self.groups(other)
+            && (self.found.is_subject || self.found.has_sentences)
     }
 
     fn keys(&self) -> BTreeSet<String> {
@@ -77,9 +111,12 @@ pub(in crate::table) fn select<'a, R>(
     };
 
     let (mut tables, mut left_out) = (Vec::new(), Vec::new());
-    let is_part_of_taken = |own: &Candidate<R>| taken.iter().any(|&at| candidates[at].holds(own));
+    let is_with_taken = |own: &Candidate<R>| {
+        taken.iter().any(|&at| candidates[at].holds(own) || own.wraps(&candidates[at]))
+    };
+    let noun = if candidates[0].table.path.is_some() { "list" } else { "sheet" };
     let is_worth_naming = |own: &Candidate<R>| {
-        own.table.path.is_none() || (own.found.certainty.is_some() && !is_part_of_taken(own))
+        own.table.path.is_none() || (own.found.certainty.is_some() && !is_with_taken(own))
     };
     let worth_naming: Vec<bool> = candidates.iter().map(is_worth_naming).collect();
     for (place, mut own) in candidates.into_iter().enumerate() {
@@ -92,34 +129,30 @@ pub(in crate::table) fn select<'a, R>(
         }
     }
     let left_out =
-        (!left_out.is_empty()).then(|| format!("left out the sheet(s) {}", left_out.join(", ")));
+        (!left_out.is_empty()).then(|| format!("left out the {noun}(s) {}", left_out.join(", ")));
     Ok(Selection { tables, sheets, left_out })
 }
 
 /// The places of the tables to read, or the names of those that the user has to choose between.
 fn surest<R>(candidates: &[Candidate<R>]) -> Result<Vec<usize>, Vec<String>> {
+    let all = || 0..candidates.len();
+    let is_open = |own: &Candidate<R>| {
+        !own.table.is_hidden && !candidates.iter().any(|other| own.wraps(other))
+    };
+    let open: Vec<usize> = all().filter(|&place| is_open(&candidates[place])).collect();
     let certainty = |place: &usize| {
         let own = &candidates[*place];
         (own.found.certainty.is_some() && !own.table.sample.is_empty(), own.found.certainty)
     };
-    let all = || 0..candidates.len();
-    let best = all().map(|place| certainty(&place)).max().unwrap_or_default();
+    let best = open.iter().map(certainty).max().unwrap_or_default();
     if best.1.is_none() {
         // The longest will say what it lacks.
-        return Ok(Vec::from_iter(all().rev().max_by_key(|&at| candidates[at].table.sample.len())));
+        let length = |&at: &usize| (open.contains(&at), candidates[at].table.sample.len());
+        return Ok(Vec::from_iter(all().rev().max_by_key(length)));
     }
-    let mut leaders: Vec<usize> = all().filter(|place| certainty(place) == best).collect();
-    // One object round a list is its wrapper. A list inside each of many tickets is part of them.
-    let tied: Vec<&Candidate<R>> = leaders.iter().map(|&place| &candidates[place]).collect();
-    let is_wrapper = |own: &Candidate<R>| {
-        own.table.sample.len() == 1
-            && !own.found.asks
-            && tied.iter().any(|other| own.holds(other) && other.table.sample.len() > 1)
-    };
-    let is_part = |own: &Candidate<R>| {
-        tied.iter().any(|other| other.holds(own) && other.found.has_sentences && !is_wrapper(other))
-    };
-    leaders.retain(|&place| !is_wrapper(&candidates[place]) && !is_part(&candidates[place]));
+    let tied: Vec<usize> = open.iter().copied().filter(|place| certainty(place) == best).collect();
+    let is_part = |place: &usize| tied.iter().any(|&at| candidates[at].owns(&candidates[*place]));
+    let leaders: Vec<usize> = tied.iter().copied().filter(|place| !is_part(place)).collect();
 
     let first = &candidates[leaders[0]];
     let is_certain = best.1 == Some(Certainty::Certain);
@@ -129,9 +162,10 @@ fn surest<R>(candidates: &[Candidate<R>]) -> Result<Vec<usize>, Vec<String>> {
     };
     let is_rival = |&place: &usize| match &candidates[place] {
         own if leaders.contains(&place) => place != leaders[0] && !goes_with_first(own),
-        own => own.found.asks && own.table.sample.len() > 1 && !first.found.asks && !is_certain,
+        _ if is_certain || first.found.asks => false,
+        own => first.groups(own) || (own.found.asks && own.table.sample.len() > 1),
     };
-    let rivals: Vec<usize> = all().filter(is_rival).collect();
+    let rivals: Vec<usize> = open.iter().copied().filter(is_rival).collect();
     if rivals.is_empty() {
         return Ok(leaders);
     }
