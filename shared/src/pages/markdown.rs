@@ -57,6 +57,15 @@ fn to_html(markdown: &str, markup: Markup) -> String {
             (Event::End(TagEnd::Paragraph), _) if markup == Markup::Mdx => {
                 clear_if_script(&mut events[start + 1..place]);
             }
+            (Event::Text(line), Some(Event::SoftBreak | Event::End(TagEnd::Paragraph)))
+                if start + 1 == place =>
+            {
+                if let Some(title) = folded_title(line).map(String::from) {
+                    events[start] = Event::Html("<dt>".into());
+                    events[place] = Event::Text(title.into());
+                    events[place + 1] = Event::Html("</dt><p>".into());
+                }
+            }
             (Event::SoftBreak, Some(next)) if may_start_question(next) => {
                 events[place] = Event::HardBreak;
             }
@@ -83,6 +92,11 @@ fn without(text: &str, (open, close): (&str, &str)) -> String {
         rest = after;
     }
     kept + rest
+}
+
+/// MkDocs writes an accordion as `??? question "Can I pay by card?"`, with its answer below.
+fn folded_title(line: &str) -> Option<&str> {
+    line.strip_prefix("???")?.split_once('"')?.1.strip_suffix('"')
 }
 
 fn clear_if_script(paragraph: &mut [Event]) {

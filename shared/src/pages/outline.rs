@@ -62,7 +62,7 @@ fn mains(element: &Element) -> Vec<&Element> {
 #[derive(Clone, Copy, Default)]
 struct Within {
     depth: usize,
-    /// Out of sight until a click, so that a link would not show it.
+    /// It or its answer is out of sight until a click, so that a link would not show it.
     fold: bool,
     bold: bool,
     code: bool,
@@ -116,9 +116,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn read_children(&mut self, element: &'a Element, within: Within) {
         let is_closed = element.name == "details" && element.attribute("open").is_none();
+        let within = Within { fold: within.fold || is_closed, ..within };
         for child in &element.children {
-            let is_summary = matches!(child, Node::Element(own) if own.name == "summary");
-            let within = Within { fold: within.fold || (is_closed && !is_summary), ..within };
             match child {
                 Node::Text(text) => self.write(text, within),
                 Node::Element(child) => self.read(child, within),
@@ -184,7 +183,9 @@ impl<'a> Reader<'a> {
         let has_box = |part: &Element| part.name == "a" || is_shown(part);
         let own = element.descendants(has_box).find_map(|part| self.anchor(part));
         let waiting = self.waiting_anchor.take().filter(|_| !is_title);
-        let anchor = own.or(waiting).or(element.attribute(SLUG)).filter(|_| !within.fold);
+        let is_collapsed = |part: &Element| is_toggle(part) && part.has("aria-expanded", "false");
+        let is_folded = within.fold || element.descendants(is_shown).any(is_collapsed);
+        let anchor = own.or(waiting).or(element.attribute(SLUG)).filter(|_| !is_folded);
         let outside_links = element.text(&|part| is_shown(part) && !leads_away(part));
         let section = Section {
             anchor: anchor.map(String::from),

@@ -38,7 +38,7 @@ pub(super) const NOTES: &[&str] = &[
     "privatenotes",
     "resolution",
 ];
-/// Beside these, a `title` may be a job's.
+/// What a form records of the person who fills it in, whose `title` is then a job's.
 pub(super) const PEOPLE: &[&str] = &[
     "name",
     "fullname",
@@ -48,6 +48,7 @@ pub(super) const PEOPLE: &[&str] = &[
     "emailaddress",
     "company",
     "department",
+    "timestamp",
 ];
 /// Those that people quote come before those that programs use: Jira's key, and GitHub's number.
 pub(super) const IDS: &[&str] = &[
@@ -97,13 +98,18 @@ pub(super) const LABELS: &[&str] =
 pub(super) const PAIR_IDS: &[&str] = &["id", "testid", "pairid"];
 
 /// These have no role, but they do show that a row is a header.
-const OTHERS: &[&str] = &["date", "timestamp", "status", "type", "category", "class", "topic"];
+const OTHERS: &[&str] = &["date", "status", "type", "category", "class", "topic"];
 
 /// Names are matched by their letters and digits alone, in any case.
 pub(super) fn key(name: &str) -> String {
     let letters = name.chars().filter(|letter| letter.is_alphanumeric());
     let key: String = letters.flat_map(char::to_lowercase).collect();
     if key.is_empty() { name.trim().into() } else { key }
+}
+
+pub(super) fn is_question_name(cell: &str) -> bool {
+    let key = key(cell);
+    [QUESTIONS, SUBJECTS, BODIES].iter().any(|names| names.contains(&&*key))
 }
 
 pub(super) fn is_known(cell: &str) -> bool {

@@ -75,8 +75,10 @@ fn text_after_an_accordion_goes_back_to_its_heading() {
         &[
             (
                 "<h2>Set-up</h2>a<details id=d><summary>Why?</summary>b</details>c",
-                &["Set-up | | a c", "Why? | p.html#d | b"],
+                &["Set-up | | a c", "Why? | | b"],
             ),
+            ("<details id=d open><summary>Why?</summary>b</details>", &["Why? | p.html#d | b"]),
+            ("<h2 id=d><button aria-expanded=false>Why?</button></h2><p hidden>b", &["Why? | | b"]),
             (
                 "<h2>Set-up</h2>a<div><button>Why?</button><p>b</div>c",
                 &["Set-up | | a c", "Why? | | b"],

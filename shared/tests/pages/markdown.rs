@@ -66,6 +66,10 @@ fn lines_in_bold_are_questions() {
             ("**Where is it?**\nSoon\n__Can I pay__?\nYes", both),
             ("- **Where is it?** Soon\n- **Can I pay?** Yes", both),
             ("**Q: Where is it?**\nA: Soon\n\n**Q:** Can I pay?\n**A:** Yes", both),
+            (
+                "??? question \"Where is it?\"\n    Soon\n\n???+ note \"Can I pay?\"\n\n    Yes",
+                both,
+            ),
             ("Q1. Where is it?\n\nSoon\n\nQ2: Can I pay?\n\nYes", both),
             ("Q: Where is it?\nA: Soon\nQ: Can I pay?\nA: Yes", both),
             (

@@ -14,6 +14,7 @@ fn the_list_of_records_is_found_at_any_depth() {
         "a.json",
         &["Login fails on Safari", "Export hangs"],
         &[
+            r#"[[{"title": "{0}"}], [{"title": "{1}"}], []]"#,
             r#"{"hits": {"hits": [{"_source": {"title": "{0}"}}, {"_source": {"title": "{1}"}}]}}"#,
             r#"{"data": {"issues": {"edges": [
             {"node": {"title": "{0}", "comments": {"nodes": [{"body": "I have this too"}]}}},

@@ -59,6 +59,13 @@ fn addresses_in_a_question_are_hidden_and_counted() {
 }
 
 #[test]
+fn a_person_s_address_or_phone_is_no_id_or_link() {
+    let record = json!({ "number": "+1 555 0100", "question": "Why?", "link": "mailto:a@x.org" });
+    let index = published(record, &[]);
+    assert_eq!((&*index.row(0).id(), index.row(0).url()), ("1", ""));
+}
+
+#[test]
 fn a_kept_body_is_cut_only_if_it_is_a_mail() {
     let body = |body: &str| {
         let index = published(json!({ "subject": "It fails", "description": body }), &["body"]);

@@ -145,6 +145,7 @@ fn faults_name_their_line_and_cause() {
         ("a.txt", long.as_bytes(), "line 2: a question of 1000001 bytes is over the limit"),
         ("a.csv", b"<!DOCTYPE html><h1>Not found</h1>", "this is a web page, not a .csv"),
         ("a.csv", b"id,answer\n1,It has a wet skin.\n", "no column is clearly the question"),
+        ("a.md", b"<!DOCTYPE html><h1>Home</h1>", "this is a web page, not a .md"),
         ("a.md", b"Only text", "the page has no title"),
         ("a.xlsx", &WORKBOOK[..900], "this is not an .xlsx workbook"),
     ] {

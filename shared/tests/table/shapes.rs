@@ -61,7 +61,7 @@ fn punctuation_parts_no_columns() {
 
 #[test]
 fn what_could_be_read_in_two_ways_is_refused() {
-    use ErrorKind::{Columns, Header, Unsupported};
+    use ErrorKind::{Columns, Header, Row, Unsupported};
     for (file, kind) in [
         ("Question,Cannot log in today\nTask,Refund for a bike", Header),
         ("The first one,The second one\nWhy is it?,How so?\nWho is he?,Who is she?", Header),
@@ -70,6 +70,10 @@ fn what_could_be_read_in_two_ways_is_refused() {
             Columns,
         ),
         ("Name,Title,Message\nAnn,Head of Sales,Is it slow?\nBob,VP of Care,Is it down?", Columns),
+        ("Title,Feedback\nHead of Sales,It is too slow\nChief Money Officer,It is down", Columns),
+        ("Title,Post\nIt is slow today,Who else has this?\nIt is down again,Why is that?", Columns),
+        ("id,question\n1,Why is it?\n2,How so?\nid,title,other\n3,Who is he?,x", Row),
+        ("<ticket subject=\"Cannot log in\"/>\n<ticket subject=\"Refund\"/>", Unsupported),
         ("Where is it?,It is on its way.\nRefunds,We pay them back.", Columns),
         ("[[ticket]]\nsubject = \"Cannot log in\"\nemail = \"ann@example.com\"", Unsupported),
         ("tickets:\n  - subject: Cannot log in\n    email: ann@example.com", Unsupported),

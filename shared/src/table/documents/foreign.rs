@@ -87,7 +87,8 @@ pub(in crate::table) fn refuse_structured_text(lines: &[&str]) -> Result<(), Tab
     let is_element =
         |line: &str| line.trim_start().starts_with('<') && line.trim_end().ends_with('>');
     if first.starts_with("<?xml")
-        || (is_element(first) && lines.iter().any(|line| line.contains("</")))
+        || (is_element(first)
+            && lines.iter().any(|line| line.contains("</") || line.ends_with("/>")))
     {
         return Err(refusal("XML"));
     }

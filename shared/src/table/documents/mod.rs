@@ -23,6 +23,9 @@ pub use workbook_writer::to_workbook;
 /// A workbook is a zip archive.
 const WORKBOOK: &[u8] = b"PK\x03\x04";
 
+const NEVER_HTML: [&str; 10] =
+    ["csv", "tsv", "txt", "xlsx", "json", "jsonl", "index", "md", "markdown", "mdx"];
+
 /// A file, in a form that the readers of pairs and of questions take.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Document {
@@ -62,12 +65,7 @@ impl Document {
         let (text, extension) = (to_text(read_whole(decoder(&bytes[..]))?, 1)?, extension(name));
         match Markup::of(&text, &extension) {
             // A host that has no such file often answers with its home page.
-            Some(_)
-                if matches!(
-                    &*extension,
-                    "csv" | "tsv" | "txt" | "xlsx" | "json" | "jsonl" | "index"
-                ) =>
-            {
+            Some(Markup::Html) if NEVER_HTML.contains(&&*extension) => {
                 let cause = format!("this is a web page, not a .{extension} file");
                 Err(TableError::new(ErrorKind::Unsupported, cause))
             }

@@ -7,7 +7,7 @@ use super::{records::Record, separator::is_prose};
 use crate::table::{
     Choice,
     kind::{Kind, asks, most},
-    names::{self, is_known, key},
+    names::{is_known, is_question_name, key},
 };
 
 /// How far down the header may be, under a title and notes.
@@ -91,6 +91,10 @@ impl Sample<'_> {
                 Verdict::Unclear | Verdict::Data => false,
             };
             if verdict == Verdict::Data {
+                // What follows may be a second table, which must not make titles of these rows.
+                if best.is_some_and(|(header, _)| self.names_question(header)) {
+                    break;
+                }
                 fullest_data = sizes[row];
             }
             // One known name is too little to choose by: a note above may say "Title,Our FAQ".
@@ -176,6 +180,12 @@ impl Sample<'_> {
         self.rows[row].cells.iter().enumerate().filter(is_name).count()
     }
 
+    /// Whether the row has a question's name and another that we know, as no mere note has.
+    fn names_question(&self, row: usize) -> bool {
+        let cells = || self.rows[row].filled();
+        cells().filter(|cell| is_known(cell)).count() >= 2 && cells().any(is_question_name)
+    }
+
     fn has_chosen(&self, row: usize) -> bool {
         let has = |name: &String| {
             let found = self.rows[row].cells.iter().position(|cell| key(cell) == *name);
@@ -198,10 +208,7 @@ impl Sample<'_> {
 
     /// One column has no shape to go by, so only a question's name can head it.
     fn start_of_single_column(&self) -> Start {
-        let is_name = |cell: &str| {
-            let lists = [names::QUESTIONS, names::SUBJECTS, names::BODIES];
-            lists.concat().contains(&&*key(cell)) || self.chosen.contains(&key(cell))
-        };
+        let is_name = |cell: &str| is_question_name(cell) || self.chosen.contains(&key(cell));
         let opening = self.rows.iter().take(TITLE_LINES + 1);
         let mut titles = opening.take_while(|row| !row.filled().any(asks));
         let Some(row) = titles.position(|row| row.filled().all(is_name)) else {

@@ -146,6 +146,14 @@ struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
+    /// An item of the file's own list. Where that is a list of objects, it is one page of an export.
+    fn add_page(&mut self, item: &'a str) {
+        match item.starts_with('[') && contents(item).all(|record| record.starts_with('{')) {
+            true => contents(item).for_each(|record| self.add("", record)),
+            false => self.add("", item),
+        }
+    }
+
     fn add(&mut self, path: &str, item: &'a str) {
         let place = *self.places.entry(path.into()).or_insert_with(|| {
             self.lists.push((path.into(), Vec::new()));
@@ -169,7 +177,7 @@ pub(super) fn tables(text: &str) -> Result<Vec<Table<'static>>, TableError> {
     let (text, mut lists) = (unfenced(text), Lists::default());
     for value in values(text, 1)? {
         match value.starts_with('[') {
-            true => contents(value).for_each(|item| lists.add("", item)),
+            true => contents(value).for_each(|item| lists.add_page(item)),
             false => lists.add("", value),
         }
     }

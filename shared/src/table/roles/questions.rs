@@ -65,7 +65,7 @@ impl Roles {
         let is_id = |other: &Column| {
             is_ours(other)
                 && !matches!(other.usual, Some(Kind::Sentence | Kind::Serialised))
-                && !other.cells.iter().any(|cell| is_email(cell))
+                && !other.cells.iter().any(|cell| is_contact(cell))
         };
         // GitHub and Jira have an `id` too, which nobody quotes.
         let quoted = match &*own.field.key {
@@ -74,7 +74,9 @@ impl Roles {
             _ => None,
         };
         let id = quoted.or_else(|| named(columns, IDS, is_id)).map(|id| id.place);
-        let is_link = |other: &Column| is_ours(other) && !most(&other.cells, |url| is_api(url));
+        let is_link = |other: &Column| {
+            is_ours(other) && !most(&other.cells, |url| is_api(url) || is_contact(url))
+        };
         Ok(Self {
             question,
             body,
@@ -130,16 +132,16 @@ fn is_numbering(column: &Column, columns: &[Column]) -> bool {
     column.usual == Some(Kind::Code) && columns.iter().any(Column::asks)
 }
 
-/// "Head of Customer Care", beside a person's name.
 fn is_job_title(column: &Column, columns: &[Column]) -> bool {
-    let is_capitalised = |cell: &&str| {
-        cell.split(' ')
-            .all(|word| word.len() <= "and".len() || !word.starts_with(char::is_lowercase))
-    };
     column.is_named(&["title"])
-        && column.asking_cells() == 0
-        && most(&column.cells, is_capitalised)
+        && is_capitalised(column)
         && beside(columns, column, PEOPLE).is_some()
+}
+
+/// Whether its cells read like "Head of Customer Care".
+fn is_capitalised(column: &Column) -> bool {
+    let fits = |word: &str| word.len() <= "and".len() || !word.starts_with(char::is_lowercase);
+    column.asking_cells() == 0 && most(&column.cells, |cell| cell.split(' ').all(fits))
 }
 
 /// `Title` may be a job's, and `Description` a product's, so the other columns have their say.
@@ -156,17 +158,19 @@ fn against_rivals<'a>(
     if own.asks() {
         return Ok(own);
     }
-    if let Some(rival) = clearest(table, &rivals) {
-        return Ok(rival);
-    }
     let is_menu = !own.has_sentences()
-        || is_job_title(own, columns)
+        || is_capitalised(own)
         || 4 * own.distinct_cells() <= 3 * own.cells.len();
     let says_more = |rival: &&Column| rival.distinct_cells() >= own.distinct_cells();
-    if own.is_named(&["title"]) && is_menu && rivals.iter().any(says_more) {
-        return Err(TableError::columns(UNCLEAR, &table.columns));
+    let is_title = own.is_named(&["title"]);
+    let unclear = || Err(TableError::columns(UNCLEAR, &table.columns));
+    match clearest(table, &rivals) {
+        Some(rival) if !is_title || is_menu || rival.field.key.contains("question") => Ok(rival),
+        // It may be the body under this title, which an index must not publish.
+        Some(_) => unclear(),
+        None if is_title && is_menu && rivals.iter().any(says_more) => unclear(),
+        None => Ok(own),
     }
-    Ok(own)
 }
 
 fn by_contents(table: &Table, columns: &[Column]) -> Question {
@@ -243,6 +247,11 @@ fn unnamed_answer<'a>(
 ) -> Option<&'a Column<'a>> {
     let others = columns.iter().filter(|other| other.place != question.place && is_prose(other));
     only(others).filter(|other| !table.has_names && question.asks() && !other.asks())
+}
+
+/// A person's e-mail address or phone number, which must not be published as an id or a link.
+fn is_contact(cell: &str) -> bool {
+    (is_email(cell) && !cell.contains('/')) || cell.starts_with('+')
 }
 
 /// An address for programs, such as a Zendesk ticket's `url`, which a visitor cannot open.
