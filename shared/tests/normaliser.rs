@@ -61,6 +61,10 @@ fn spellings_of_one_thing_meet() {
         ("10,000 10000 10k 10K", "10k 10k 10k 10k"),
         ("1,00,000 and 2,500,000", "100k and 2.5 million"),
         ("$5k, $ 5,000 or 5000$", "5000 dollar 5000 dollar or 5000 dollar"),
+        ("Forty-eight, two hundred and five, a thousand, ten thousand", "48 205 1000 10k"),
+        ("Three thousand two hundred sixty one", "3261"),
+        ("Between one hundred and two hundred", "between 100 and 200"),
+        ("One party of twenty and a hundredth", "one party of twenty and a hundredth"),
         ("€2m ₹500", "2 million euro 500 rupee"),
         ("Cannot, can't, cant", "can not can not can not"),
         (

@@ -25,7 +25,7 @@ pub(super) fn normalise(question: &str) -> (String, bool) {
         // Bare punctuation stays, so that "???" and "!!!" are not the same text.
         text.split_whitespace().for_each(|symbols| scanner.push(symbols));
     }
-    (scanner.words, cut || cut_again)
+    (numbers::join_number_words(scanner.words), cut || cut_again)
 }
 
 fn first_characters(text: &str, limit: usize) -> (&str, bool) {

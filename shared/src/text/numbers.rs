@@ -79,7 +79,10 @@ const WORDS: &str = "zero 0 one 1 two 2 three 3 four 4 five 5 six 6 seven 7 \
     eight 8 nine 9 ten 10 eleven 11 twelve 12 thirteen 13 fourteen 14 fifteen 15 \
     sixteen 16 seventeen 17 eighteen 18 nineteen 19 twenty 20 thirty 30 forty 40 fifty 50 \
     sixty 60 seventy 70 eighty 80 ninety 90 hundred 100 thousand 1000 first 1st second 2nd \
-    third 3rd fourth 4th fifth 5th sixth 6th seventh 7th eighth 8th ninth 9th tenth 10th";
+    third 3rd fourth 4th fifth 5th sixth 6th seventh 7th eighth 8th ninth 9th tenth 10th \
+    eleventh 11th twelfth 12th thirteenth 13th fourteenth 14th fifteenth 15th sixteenth 16th \
+    seventeenth 17th eighteenth 18th nineteenth 19th twentieth 20th thirtieth 30th fortieth 40th \
+    fiftieth 50th sixtieth 60th seventieth 70th eightieth 80th ninetieth 90th hundredth 100th half 1/2";
 
 /// "10" for "ten". The normaliser leaves such words alone, since many have another sense.
 pub fn in_digits(word: &str) -> Option<&'static str> {
@@ -88,4 +91,53 @@ pub fn in_digits(word: &str) -> Option<&'static str> {
         std::iter::from_fn(|| parts.next().zip(parts.next())).collect()
     });
     DIGITS.get(word).copied()
+}
+
+/// Puts each number of several words into digits: "two hundred and five" has no other sense.
+pub(super) fn join_number_words(text: String) -> String {
+    if !["ty ", " hundred", " thousand"].iter().any(|sign| text.contains(sign)) {
+        return text;
+    }
+    let words: Vec<&str> = text.split(' ').collect();
+    let (mut joined, mut rest) = (Vec::new(), &words[..]);
+    while let [word, after @ ..] = rest {
+        let number = amount(rest, &[("thousand", 1_000), ("hundred", 100)]);
+        match number.filter(|&(_, length)| length > 1) {
+            Some((value, length)) => {
+                joined.push(round_amount(value.to_string()));
+                rest = &rest[length..];
+            }
+            None => {
+                joined.push((*word).into());
+                rest = after;
+            }
+        }
+    }
+    joined.join(" ")
+}
+
+/// The number that `words` begin with, and how many it takes. `scales` has the largest first.
+fn amount(words: &[&str], scales: &[(&str, u64)]) -> Option<(u64, usize)> {
+    let [(name, scale), smaller @ ..] = scales else {
+        let value =
+            |at: usize| in_digits(words.get(at)?)?.parse().ok().filter(|&value| value < 100);
+        return match (value(0)?, value(1)) {
+            (tens @ 20.., Some(ones @ 1..=9)) => Some((tens + ones, 2)),
+            (alone, _) => Some((alone, 1)),
+        };
+    };
+    let (count, length) =
+        if words.starts_with(&["a", name]) { (1, 1) } else { amount(words, smaller)? };
+    if words.get(length) != Some(name) {
+        return Some((count, length));
+    }
+    let start = length + 1 + usize::from(words.get(length + 1) == Some(&"and"));
+    // In "one hundred and two hundred", the two begins another number.
+    let added =
+        amount(&words[start..], smaller).filter(|(_, own)| words.get(start + own) != Some(name));
+    Some(
+        added.map_or((count * scale, length + 1), |(added, own)| {
+            (count * scale + added, start + own)
+        }),
+    )
 }

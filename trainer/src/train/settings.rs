@@ -203,11 +203,11 @@ pub struct Settings {
     /// The chance that a question is swapped for one that is its duplicate by transitivity
     #[arg(long, default_value = "0.4", help_heading = FULL)]
     pub implied: f64,
-    /// Made-up pairs (typos, negations, swapped roles and more) for each real one [--open: 0.9; --from: 0.4]
-    #[arg(long, default_value = "0.2", default_value_if("open", "true", "0.9"), default_value_if("from", IsPresent, "0.4"), help_heading = FULL)]
+    /// Made-up pairs (typos, negations, swapped roles and more) for each real one [--open: 1.4; --from: 0.4]
+    #[arg(long, default_value = "0.25", default_value_if("open", "true", "1.4"), default_value_if("from", IsPresent, "0.4"), help_heading = FULL)]
     pub made_up: f64,
-    /// Pairs made by swapping in a synonym, for each real one [--open: 0.25]
-    #[arg(long, default_value = "0.05", default_value_if("open", "true", "0.25"), help_heading = FULL)]
+    /// Pairs made by swapping in a synonym, for each real one [--open: 0.2]
+    #[arg(long, default_value = "0.05", default_value_if("open", "true", "0.2"), help_heading = FULL)]
     pub synonyms: f64,
     /// Pairs from the project's model-written questions, for each real one [--open: 0.6; --from: 0.2]
     #[arg(long, default_value = "0.12", default_value_if("open", "true", "0.6"), default_value_if("from", IsPresent, "0.2"), help_heading = FULL)]

@@ -35,8 +35,10 @@ const MANHATTAN_LOSS: Loss = Loss::CrossEntropy { scale: -0.6, shift: 3.0 };
 /// The other losses' weights beside the score's cross-entropy.
 const MANHATTAN_WEIGHT: f64 = 0.4;
 const RANKING_WEIGHT: f64 = 0.2;
-const SEARCH_WEIGHT: f64 = 2.0;
-const COSINE_WEIGHT: f64 = 2.0;
+/// The teacher's vectors must far outweigh the pairs, or search loses a point or two on other subjects.
+const SEARCH_WEIGHT: f64 = 12.0;
+const SEARCH_RANKING_WEIGHT: f64 = 0.8;
+const COSINE_WEIGHT: f64 = 0.4;
 /// Some pairs teach the search vector too, with even odds at a cosine of 0.68. Every other
 /// pair adds the constant ln 2 to this loss.
 const COSINE_LOSS: Loss = Loss::CrossEntropy { scale: 12.0, shift: 0.0 };
@@ -236,7 +238,10 @@ impl Objective for Full {
         for (weight, loss) in [
             (MANHATTAN_WEIGHT, batch.labels.loss(leaves, MANHATTAN_LOSS, &distance)?),
             (RANKING_WEIGHT, ranking_loss(leaves, &sentence, &batch.ranking_weights[0])?),
-            (RANKING_WEIGHT, ranking_loss(leaves, &encoded.search, &batch.ranking_weights[1])?),
+            (
+                SEARCH_RANKING_WEIGHT,
+                ranking_loss(leaves, &encoded.search, &batch.ranking_weights[1])?,
+            ),
             (COSINE_WEIGHT, batch.search_labels.loss(leaves, COSINE_LOSS, &taught)?),
             (SEARCH_WEIGHT, batch.targets.loss(leaves, &encoded.search)?),
         ] {

@@ -144,6 +144,34 @@ pub fn exchanged(maker: &Maker, words: &[&str], random: &mut Random) -> Option<S
     (first.abs_diff(second) > 1 && !is_list && words.len() < 14).then(|| words.join(" "))
 }
 
+/// Turns a compound round: a "milk chocolate" is no "chocolate milk".
+pub fn turned_compound(maker: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
+    let is_noun =
+        |word: &str| maker.lexicon.nouns.binary_search_by(|own| (**own).cmp(word)).is_ok();
+    let is_compound = |at: &usize| {
+        matches!(words[at - 1], "a" | "the" | "my" | "best" | "good")
+            && words[*at..at + 2].iter().all(|word| is_noun(word))
+            && words.get(at + 2).is_none_or(|next| !is_noun(next))
+    };
+    let at = (1..words.len().checked_sub(1)?).filter(is_compound).choose(random)?;
+    Some(splice(words, at..at + 2, &format!("{} {}", words[at + 1], words[at])))
+}
+
+/// From "back up my files" to "back my files up".
+pub fn moved_particle(_: &Maker, words: &[&str], _: &mut Random) -> Option<String> {
+    let [
+        start @ ..,
+        verb,
+        particle @ ("up" | "off" | "out" | "down"),
+        article @ ("the" | "a" | "my"),
+        noun,
+    ] = words
+    else {
+        return None;
+    };
+    is_content(verb).then(|| [start, &[verb, article, noun, particle]].concat().join(" "))
+}
+
 /// Brings a closing phrase to the front, as in "in Python, how do I sort a list".
 pub fn fronted(_: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
     const LINKS: [&str; 12] = [

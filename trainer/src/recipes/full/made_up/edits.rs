@@ -67,46 +67,9 @@ pub fn typo(_: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
     Some(words.join(" "))
 }
 
-pub fn pleasantry(_: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
-    const BEFORE: [&str; 20] = [
-        "just wondering",
-        "sorry if this is obvious but",
-        "excuse me",
-        "out of curiosity",
-        "good morning",
-        "ok",
-        "i am new here",
-        "can anyone help me",
-        "hi",
-        "hello",
-        "please tell me",
-        "quick question",
-        "does anyone know",
-        "i was wondering",
-        "can someone tell me",
-        "i would like to know",
-        "so",
-        "hey everyone",
-        "i need some advice",
-        "could you please let me know",
-    ];
-    const AFTER: [&str; 13] = [
-        "cheers",
-        "i really need to know",
-        "if anyone knows",
-        "by any chance",
-        "please",
-        "thanks",
-        "thank you",
-        "please help",
-        "any ideas",
-        "thanks in advance",
-        "exactly",
-        "any advice would be appreciated",
-        "please explain",
-    ];
-    let (at, choices) =
-        if random.random_bool(0.55) { (0, &BEFORE[..]) } else { (words.len(), &AFTER[..]) };
+pub fn pleasantry(maker: &Maker, words: &[&str], random: &mut Random) -> Option<String> {
+    let [before, after] = &maker.lists.asides[..] else { return None };
+    let (at, choices) = if random.random_bool(0.55) { (0, before) } else { (words.len(), after) };
     Some(splice(words, at..at, choices.choose(random)?))
 }
 

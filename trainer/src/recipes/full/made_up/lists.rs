@@ -12,6 +12,8 @@ pub struct Lists {
     pub lookalikes: Groups,
     /// Ways to ask one thing about a symbol, which `{}` stands for.
     pub symbols: Groups,
+    /// What people say before a question, and what they say after it.
+    pub asides: Groups,
     /// Ways to put the same part of a question.
     pub wordings: Groups,
     /// Verbs' base forms, pasts and participles.
@@ -30,6 +32,7 @@ impl Lists {
             kindred: groups(include_str!("lists/kindred.txt")),
             lookalikes: groups(include_str!("lists/lookalikes.txt")),
             symbols: groups(include_str!("lists/symbols.txt")),
+            asides: groups(include_str!("lists/asides.txt")),
             wordings: groups(include_str!("lists/wordings.txt")),
             verbs: groups(include_str!("lists/verbs.txt")),
             stories: include_str!("lists/stories.txt").lines().collect(),

@@ -38,6 +38,7 @@ fn edits_change_what_they_say_they_do() {
     assert_eq!(results(details::person, "did you feed my cat"), ["did i feed your cat"]);
     assert_eq!(results(details::person, "how do i feed my cat"), [""; 0]);
     assert_eq!(results(details::fronted, "can we swim at night"), ["at night can we swim"]);
+    assert_eq!(results(details::moved_particle, "back up my files"), ["back my files up"]);
     assert_eq!(results(details::as_keywords, "how do i feed my cat"), ["feed cat"]);
     assert_eq!(results(edits::number, "no digits here"), [""; 0]);
 }
