@@ -44,6 +44,7 @@ fn what_only_looks_like_mail_stays() {
         "Hi,\nRefund",
         "How do I close a </div> or a <br> tag?",
         "Why does git@github.com refuse yarn@1.22.4?",
+        "File > Other... > Target throws",
         "> 5 GB uploads fail",
     ] {
         assert_eq!(published(json!({ "question": question }), &[]).row(0).question(), question);

@@ -47,6 +47,13 @@ fn the_question_s_column_is_found() {
 }
 
 #[test]
+fn a_number_can_be_a_question() {
+    let files =
+        ["{0}\n{1}", "question\n{0}\n{1}", "id,question\n1,{0}\n2,{1}", r#"["{0}", "{1}"]"#];
+    check_questions("", &["1041", "2297"], &files);
+}
+
+#[test]
 fn punctuation_parts_no_columns() {
     for lines in [
         ["Hi, where is my order?", "Well, what now?"],

@@ -76,7 +76,7 @@ impl Eval {
                 let mut table = TableWriter::new(out, format, ["measure", "value"])?;
                 let mut rows = table.rows();
                 for (name, value) in metrics::rows(&quality) {
-                    rows.text(&name);
+                    rows.text(name);
                     rows.number(value.parse().unwrap_or(f64::NAN));
                     rows.end_row();
                 }

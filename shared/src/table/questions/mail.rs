@@ -176,7 +176,7 @@ fn parts(text: &str) -> Vec<&str> {
 }
 
 fn is_stop(text: &str) -> bool {
-    text.ends_with(['.', '!']) || text.ends_with(" wrote:")
+    (text.ends_with(['.', '!']) && !text.ends_with("..")) || text.ends_with(" wrote:")
 }
 
 /// A greeting alone, as in "Hi,", is not yet the sender's question.

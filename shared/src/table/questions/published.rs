@@ -125,9 +125,9 @@ impl Questions {
 
         // A column is left to its role unless some row has it as a plain cell.
         let is_plain = |row: Row, column| {
-            !row.cell(column).is_empty()
-                && !row.source.roles.columns().any(|own| own == column)
-                && !(self.columns[column] == "id" && row.cell(column) == row.id())
+            let is_id = self.columns[column] == "id" && row.cell(column) == row.id();
+            let has_role = is_id || row.source.roles.columns().any(|own| own == column);
+            !has_role && !row.cell(column).is_empty()
         };
         let has_role = |column| roles().any(|roles| roles.columns().any(|own| own == column));
         let mut others = Vec::new();

@@ -107,10 +107,15 @@ fn by_choice(table: &Table, wanted: &str) -> Question {
 }
 
 fn by_name(table: &Table, columns: &[Column]) -> Option<Question> {
-    // A record's own text comes before the `title` of its milestone.
     let lists = [QUESTIONS, SUBJECTS, BODIES];
-    let is_text = |column: &Column| column.can_be_text() && !is_numbering(column, columns);
+    // A ticket's number can be a query, where nothing else is.
+    let has_no_other = table.sheet.is_none() && !columns.iter().any(Column::has_sentences);
+    let is_text = |column: &Column| {
+        (column.can_be_text() || (has_no_other && column.is_named(QUESTIONS)))
+            && !is_numbering(column, columns)
+    };
     let found = lists.into_iter().filter_map(|names| named(columns, names, is_text));
+    // A record's own text comes before the `title` of its milestone.
     let column = found.min_by_key(|column| column.field.depth())?;
     let has_body = !column.is_named(BODIES) && beside(columns, column, BODIES).is_some();
     let (certainty, found) = if column.is_named(QUESTIONS) {
