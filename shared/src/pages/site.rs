@@ -245,7 +245,13 @@ fn walk(top: &str, disk: &impl Disk) -> Result<Vec<(String, Markup)>, PageError>
     let (mut folders, mut files) = (vec![String::new()], Vec::new());
     while let Some(folder) = folders.pop() {
         let path = format!("{top}{folder}");
-        for (name, is_folder) in disk.list(&path).map_err(failed(&path))?.unwrap_or_default() {
+        let listed = disk.list(&path).map_err(failed(&path))?.unwrap_or_default();
+        // A site that was indexed before has a copy of our package, whose README is no page of it.
+        let has = |wanted: &str| listed.iter().any(|(name, _)| name == wanted);
+        if !folder.is_empty() && has("asked-before.js") && has("package.json") {
+            continue;
+        }
+        for (name, is_folder) in listed {
             if name.starts_with('.') || name == "node_modules" {
                 continue;
             }

@@ -152,6 +152,10 @@ fn a_folder_is_indexed_with_its_answers_and_links() {
     space.write("dist/late.md", "## Why is it late?\nSnow");
     space.write("dist/draft.md", "---\ndraft: true\n---\n## Is it ready?\nNo");
     space.write("dist/blank.html", "<p>");
+    fs::create_dir(space.path("dist/lib")).unwrap();
+    for file in ["asked-before.js", "package.json", "README.md"] {
+        space.write(&format!("dist/lib/{file}"), "# The package");
+    }
     let log = space.run("index dist --out dist/faq.index").1;
     assert!(log.contains("took 2 entries from 2 page(s)") && log.contains("blank.html"), "{log}");
     assert_eq!(indexed(&space, "dist/faq.index", "answer"), json!(["Yes", "Snow"]));
