@@ -84,4 +84,10 @@ impl Collection {
     fn ranker(&self) -> &Ranker {
         self.model.card().ranker()
     }
+
+    /// Raises a ranker's threshold to that of a pair, so that nothing is a duplicate here that would
+    /// not be one alone.
+    fn no_looser_than_pairs(&self, threshold: f64) -> f64 {
+        threshold.max(self.model.card().thresholds.duplicate)
+    }
 }

@@ -41,6 +41,8 @@ pub struct Signals {
 
 impl Signals {
     pub const COUNT: usize = 14;
+    /// Odds past about 400 to 1, either way, say no more.
+    pub const MAX_PAIR: f32 = 6.0;
     pub const ZERO: Self = Self::from_array([0.0; Self::COUNT]);
 
     pub const fn from_array(values: [f32; Self::COUNT]) -> Self {
@@ -104,7 +106,15 @@ impl Fit {
         1.0 / (1.0 + libm::exp(-f64::from(self.log_odds(signals))))
     }
 
-    /// No higher than the pair model's probability, the `ceiling`. That is 1 only for the same
+    /// Whatever `pair` turns out to be.
+    pub fn highest_probability(&self, signals: &Signals) -> f64 {
+        self.probability(&Signals {
+            pair: Signals::MAX_PAIR.copysign(self.weights.pair),
+            ..*signals
+        })
+    }
+
+    /// No higher than the `ceiling` that the pair model sets. That is 1 only for the same
     /// words in the same order, which leave nothing to doubt.
     pub fn probability_under(&self, ceiling: f64, signals: &Signals) -> f64 {
         if ceiling == 1.0 { 1.0 } else { ceiling.min(self.probability(signals)) }
@@ -117,8 +127,8 @@ pub struct Ranker {
     pub relevance: Fit,
     /// That an entry is the query's duplicate, given the rest of the collection.
     pub duplicate: Fit,
-    /// That two rows are duplicates. It leaves the other rows out, since in a group they are
-    /// duplicates too and no reason for doubt.
+    /// That two rows are duplicates, from `meaning`, `spelling` and `pair` alone. In a group the other
+    /// rows are duplicates too, and no reason for doubt.
     pub merge: Fit,
     /// The least probability of a search's `duplicate`.
     pub duplicate_threshold: f64,
@@ -129,46 +139,48 @@ pub struct Ranker {
 }
 
 impl Ranker {
-    /// For a model that has none of its own, and where a new model's fits start.
+    /// For a model that has none of its own, and where a new model's fits start. It is near the
+    /// fit for the last model of format 1.
     pub const DEFAULT: Self = Self {
         relevance: Fit {
             weights: Signals {
-                meaning: 1.9,
+                meaning: 2.2,
                 centred: 2.5,
-                spelling: 0.7,
-                words: 2.6,
-                body: 5.1,
-                coverage: 0.7,
+                spelling: 0.3,
+                words: 2.7,
+                body: 5.5,
+                coverage: 0.5,
                 keyword: 10.0,
-                query_aligned: 3.0,
-                entry_aligned: 2.1,
-                elsewhere: 2.5,
-                hubness: -2.1,
-                crowding: -0.6,
-                size: -0.35,
-                pair: 0.15,
+                query_aligned: 2.7,
+                entry_aligned: 2.0,
+                elsewhere: 4.5,
+                hubness: -3.5,
+                crowding: 2.5,
+                size: -0.68,
+                pair: 0.3,
             },
-            bias: -1.9,
+            bias: -0.8,
         },
         duplicate: Fit {
             weights: Signals {
-                meaning: 4.0,
-                centred: 2.5,
-                spelling: 1.0,
+                meaning: 5.5,
+                words: 2.0,
                 body: 1.0,
-                crowding: -6.4,
-                pair: 0.1,
+                elsewhere: 1.0,
+                crowding: -3.9,
+                size: -0.15,
+                pair: 0.12,
                 ..Signals::ZERO
             },
-            bias: -1.6,
+            bias: -2.0,
         },
         merge: Fit {
-            weights: Signals { meaning: 5.0, spelling: 1.0, pair: 0.1, ..Signals::ZERO },
-            bias: -4.0,
+            weights: Signals { meaning: 3.7, spelling: 1.3, pair: 0.08, ..Signals::ZERO },
+            bias: -2.8,
         },
-        duplicate_threshold: 0.6,
-        merge_threshold: 0.7,
-        topic_threshold: 0.3,
+        duplicate_threshold: 0.67,
+        merge_threshold: 0.78,
+        topic_threshold: 0.375,
     };
 
     /// For text whose meaning the model has no vector for: other languages, and any text under the

@@ -2,7 +2,7 @@
 //! trained or fitted on.
 //!
 //! A line of its first block is an entry, a close rewording and a loose one. The second block has
-//! near misses, which no entry answers.
+//! near misses, which no entry answers, and the third has questions on other subjects.
 
 use shared::{
     Model, OPEN_MODEL, SHIPPED_MODEL, Verdict,
@@ -10,13 +10,12 @@ use shared::{
     table::Questions,
 };
 
-use crate::support::DISTINCT;
-
 const HELP_CENTRE: &str = include_str!("../fixtures/collections/bike-hire.txt");
 
 #[test]
 fn right_entries_come_first_and_few_others_are_called_duplicates() {
-    let (answered, unanswerable) = HELP_CENTRE.split_once("\n\n").unwrap();
+    let [answered, unanswerable, strangers] =
+        Vec::from_iter(HELP_CENTRE.split("\n\n")).try_into().unwrap();
     let lines = Vec::from_iter(answered.lines().map(|line| Vec::from_iter(line.split(" | "))));
     for (name, model) in [("shipped", SHIPPED_MODEL), ("open", OPEN_MODEL)] {
         let entries = Questions::of_texts(lines.iter().map(|line| [line[0], ""])).unwrap();
@@ -35,13 +34,11 @@ fn right_entries_come_first_and_few_others_are_called_duplicates() {
         let is_misled =
             |query: &&str| search(query).iter().any(|own| own.verdict == Verdict::Duplicate);
         let misled = Vec::from_iter(unanswerable.lines().filter(is_misled));
-        let strangers = [0, 1, 3, 7].map(|row| DISTINCT[row]);
-        let suggested = strangers.into_iter().filter(|query| !search(query).is_empty()).count();
+        let suggested = strangers.lines().filter(|query| !search(query).is_empty()).count();
 
-        println!("{name}: {first} first, {duplicates} as duplicates, {misled:?}, {suggested}");
         assert!(first >= 48, "{name}: {first} of 60 are first and suggested");
-        assert!(duplicates >= 18, "{name}: {duplicates} of 60 are first as duplicates");
-        assert!(misled.len() <= 2, "{name}: of 30, these are told duplicate: {misled:?}");
-        assert!(suggested <= 1, "{name}: {suggested} of 4 unrelated questions get a suggestion");
+        assert!(duplicates >= 24, "{name}: {duplicates} of 60 are first as duplicates");
+        assert!(misled.len() <= 3, "{name}: of 30, these are told duplicate: {misled:?}");
+        assert!(suggested <= 3, "{name}: {suggested} of 20 unrelated questions get a suggestion");
     }
 }

@@ -3,13 +3,15 @@
 //! Each entry in turn joins the group of one of its neighbours if it matches that group's
 //! representative, and otherwise starts its own. So no chain of loose matches can grow a group.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
 use super::{Place, neighbours::Neighbours};
 use crate::{
     collection::{
         Collection,
-        rank::{MAX_LOG_ODDS, Probe, SAME_MEANING},
+        rank::{Prepared, SAME_MEANING},
     },
     model::Signals,
     parallel,
@@ -24,7 +26,7 @@ const WAITING: Place = Place { leader: u32::MAX, score: 0.0 };
 /// What is known of an entry against a representative.
 #[derive(Clone, Copy)]
 pub(super) enum Known {
-    /// The most that it could be, which was too little to ask the pair model.
+    /// The most that it could be, which was too little to read on.
     AtMost(f64),
     Probability(f64),
 }
@@ -94,15 +96,12 @@ fn try_leaders(
     known: &Probabilities,
     threshold: f64,
 ) -> Vec<(u32, Known)> {
-    let (mut probe, mut tried) = (None, Vec::new());
+    let (prepared, mut tried) = (OnceCell::new(), Vec::new());
     for &leader in leaders {
         let found = match known.get(&[entry as u32, leader]) {
             Some(&Known::AtMost(most)) if most < threshold => Known::AtMost(most),
             Some(&Known::Probability(probability)) => Known::Probability(probability),
-            _ => {
-                let probe = probe.get_or_insert_with(|| Probe::of_entry(collection, entry));
-                judge(collection, probe, leader as usize, threshold)
-            }
+            _ => judge(collection, [entry, leader as usize], &prepared, threshold),
         };
         tried.push((leader, found));
         if matches!(found, Known::Probability(probability) if probability >= threshold) {
@@ -115,26 +114,46 @@ fn try_leaders(
 /// That two entries are duplicates.
 pub(super) fn probability(collection: &Collection, entry: usize, leader: usize) -> f64 {
     let (Known::Probability(probability) | Known::AtMost(probability)) =
-        judge(collection, &Probe::of_entry(collection, entry), leader, 0.0);
+        judge(collection, [entry, leader], &OnceCell::new(), 0.0);
     probability
 }
 
-fn judge(collection: &Collection, probe: &Probe, leader: usize, threshold: f64) -> Known {
-    let (fit, mut signals) = (&collection.ranker().merge, probe.signals(leader));
-    probe.align(leader, &mut signals);
-    let most = fit.probability(&Signals { pair: MAX_LOG_ODDS, ..signals });
-    if most < threshold && signals.meaning < SAME_MEANING {
-        return Known::AtMost(most);
+/// Works out the cheapest signal first, and stops once the others could not reach `threshold`.
+fn judge<'a>(
+    collection: &'a Collection,
+    [entry, leader]: [usize; 2],
+    prepared: &OnceCell<Prepared<'a>>,
+    threshold: f64,
+) -> Known {
+    let (fit, vectors) = (&collection.ranker().merge, &collection.vectors);
+    let falls_short = |signals: &Signals| {
+        let most = fit.highest_probability(signals);
+        (most < threshold && signals.meaning < SAME_MEANING).then_some(Known::AtMost(most))
+    };
+    let mut signals =
+        Signals { meaning: vectors.cosine(vectors.get(entry), leader), ..Signals::ZERO };
+    if let Some(known) =
+        falls_short(&Signals { spelling: f32::from(fit.weights.spelling > 0.0), ..signals })
+    {
+        return known;
     }
-    let (mut reading, row) = (probe.read_question(leader), collection.row_of(leader));
+    let prepared = prepared.get_or_init(|| Prepared::of_entry(collection, entry));
+    signals.spelling = prepared.terms.spelling.agreement(leader).bm25;
+    if let Some(known) = falls_short(&signals) {
+        return known;
+    }
+    let (mut reading, row) = (prepared.read_question(leader, threshold), collection.row_of(leader));
     signals.pair = reading.log_odds();
     // A body is read against the other row's body, or against its question if it has none.
-    if probe.body.is_empty() == row.body().is_empty() {
-        reading.read([probe.body, row.body()]);
+    if prepared.body.is_empty() == row.body().is_empty() {
+        reading.read([prepared.body, row.body()]);
     } else {
-        let sides = [(&*probe.question, probe.body), (row.question(), row.body())];
+        let sides = [(&*prepared.question, prepared.body), (row.question(), row.body())];
         let [first, second] = sides.map(|(question, body)| format!("{question}\n{body}"));
         reading.read([&first, &second]);
     }
-    Known::Probability(fit.probability_under(reading.probability, &signals))
+    match reading.probability < threshold {
+        true => Known::AtMost(reading.probability),
+        false => Known::Probability(fit.probability_under(reading.probability, &signals)),
+    }
 }

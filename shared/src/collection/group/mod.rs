@@ -39,8 +39,10 @@ impl Criterion {
     /// The one that was given, or else the model's.
     pub fn threshold(self, collection: &Collection) -> f64 {
         let ranker = collection.ranker();
-        let fitted = if self.related { ranker.topic_threshold } else { ranker.merge_threshold };
-        self.threshold.unwrap_or(fitted)
+        self.threshold.unwrap_or_else(|| match self.related {
+            true => ranker.topic_threshold,
+            false => collection.no_looser_than_pairs(ranker.merge_threshold),
+        })
     }
 }
 

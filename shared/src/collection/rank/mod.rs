@@ -2,14 +2,14 @@
 
 mod alignment;
 mod passage;
-mod probe;
+mod query;
 mod reading;
 mod search;
 mod selection;
 mod sentences;
 
-pub use probe::Query;
-pub(super) use probe::{MAX_LOG_ODDS, Probe, SAME_MEANING};
-pub(super) use reading::{Reading, is_read_whole};
+pub use query::Query;
+pub(super) use query::{Prepared, SAME_MEANING};
+pub(super) use reading::{PairReading, is_read_whole};
 pub use search::{MAX_RESULTS, Match, SearchOptions};
 pub use selection::Evidence;

@@ -6,7 +6,11 @@
 use rustc_hash::FxHashSet;
 
 use super::sentences::{pieces, sentences, word_start};
-use crate::{Model, model::Question, text::Text};
+use crate::{
+    Model, Note,
+    model::{Question, Score, Signals},
+    text::Text,
+};
 
 /// A comparison's time grows with the square of the length, so longer texts are compared piece by
 /// piece. Rewordings that long seldom line up, and so are seldom duplicates: the safe mistake.
@@ -16,22 +20,30 @@ const PIECE_BYTES: usize = 400;
 const CONTEXT_BYTES: usize = 60;
 /// Sentences that differ are read alone from this many words. Fewer are a name or a "Thanks".
 const FEWEST_WORDS: usize = 3;
-/// Reading stops under this probability, which no threshold of any use admits.
+/// No threshold of any use admits less than this.
 const HOPELESS: f64 = 0.01;
+/// To stand out among many entries says something that the pair alone does not. So a search may raise
+/// the pair's odds by the number of entries to this power, which is tenfold at most. At 0 it misses
+/// loose rewordings, and past a third it lets near misses through.
+const LEEWAY_POWER: f64 = 0.25;
 
 pub(in crate::collection) fn is_read_whole(text: &str) -> bool {
     text.len() <= WHOLE_BYTES
 }
 
 /// The lowest probability of a duplicate among the comparisons so far.
-pub(in crate::collection) struct Reading<'a> {
+pub(in crate::collection) struct PairReading<'a> {
     model: &'a Model,
     pub probability: f64,
+    /// Reading stops under this.
+    least: f64,
+    /// Some of the text was in a language that the model cannot read.
+    by_spelling: bool,
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        Self { model, probability: 1.0 }
+impl<'a> PairReading<'a> {
+    pub fn new(model: &'a Model, least: f64) -> Self {
+        Self { model, probability: 1.0, least: least.max(HOPELESS), by_spelling: false }
     }
 
     pub fn read(&mut self, texts: [&str; 2]) {
@@ -45,13 +57,14 @@ impl<'a> Reading<'a> {
         texts: [&str; 2],
         encodings: impl FnOnce() -> [Q; 2],
     ) {
-        if texts[0] == texts[1] || self.probability < HOPELESS {
+        if texts[0] == texts[1] || self.probability < self.least {
             return;
         }
         let is_whole = texts.into_iter().all(is_read_whole);
         if is_whole {
             let [first, second] = encodings();
-            if self.compare(first.as_ref(), second.as_ref()) == 1.0 {
+            if self.compare(first.as_ref(), second.as_ref()) == 1.0 || self.probability < self.least
+            {
                 return;
             }
         }
@@ -65,14 +78,28 @@ impl<'a> Reading<'a> {
         let count = rest[0].len().max(rest[1].len()).div_ceil(PIECE_BYTES);
         let count = if is_whole { 1 } else { count };
         for (first, second) in pieces(rest[0], count).zip(pieces(rest[1], count)) {
-            if first != second && self.probability >= HOPELESS {
+            if first != second && self.probability >= self.least {
                 self.compare(&encode(self.model, first), &encode(self.model, second));
             }
         }
     }
 
+    /// The `pair` signal.
+    pub fn log_odds(&self) -> f32 {
+        let odds = self.probability / (1.0 - self.probability);
+        (libm::log(odds) as f32).clamp(-Signals::MAX_PAIR, Signals::MAX_PAIR)
+    }
+
+    /// The most that a search may give the pair, in a collection of that [`Signals::size`].
+    pub fn ceiling(&self, size: f32) -> f64 {
+        let leeway = if self.by_spelling { 1.0 } else { libm::exp(LEEWAY_POWER * f64::from(size)) };
+        let raised = leeway * self.probability;
+        raised / (raised + (1.0 - self.probability))
+    }
+
     fn compare(&mut self, first: &Question, second: &Question) -> f64 {
-        let probability = self.model.score(first, second).probability;
+        let Score { probability, notes, .. } = self.model.score(first, second);
+        self.by_spelling |= notes.contains(&Note::SpellingOnly);
         self.probability = self.probability.min(probability);
         probability
     }

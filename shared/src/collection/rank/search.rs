@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MAX_LOG_ODDS, Query, SAME_MEANING,
+    Evidence, Query, SAME_MEANING,
     passage::passage,
     selection::{Candidate, QUERIES_AT_ONCE, Selection},
 };
@@ -107,14 +107,14 @@ impl Collection {
 
         // Exact copies take only the places that other questions leave.
         let (mut spare, mut matches) = (options.top - judged.len(), Vec::new());
-        let (own_row, probe) = (self.own_row(query), &selection.probe);
+        let (own_row, prepared) = (self.own_row(query), &selection.prepared);
         for Judged { entry, probability, verdict, .. } in judged {
             let row = self.row_of(entry);
-            let is_english = probe.encoding().is_english() && self.entries[entry].is_english;
+            let is_english = prepared.encoding().is_english() && self.entries[entry].is_english;
             let is_cut = is_long(query.question) || is_long(row.question());
             let notes = [(!is_english).then_some(Note::SpellingOnly), is_cut.then_some(Note::Cut)];
             let notes = notes.into_iter().flatten().collect();
-            let passage = passage(&self.lexicon, [&probe.finished, probe.body], row);
+            let passage = passage(&self.lexicon, [&prepared.finished, prepared.body], row);
             let found = Match { row: row.place, probability, verdict, notes, passage };
 
             let rows = self.entries[entry].rows.iter().map(|&row| row as usize);
@@ -126,27 +126,28 @@ impl Collection {
     }
 
     /// `None` if it is `different`, unless `all` are wanted.
-    fn judge(&self, selection: &Selection, mut candidate: Candidate, all: bool) -> Option<Judged> {
-        let Selection { probe, ranker, .. } = selection;
+    fn judge(&self, selection: &Selection, candidate: Candidate, all: bool) -> Option<Judged> {
+        let Selection { prepared, ranker, .. } = selection;
         let holds_every_word = candidate.holds_every_word();
         let verdict = |signals: &Signals, probability: f64| {
             let is_relevant = holds_every_word || ranker.relevance.log_odds(signals) >= 0.0;
-            match probability >= ranker.duplicate_threshold {
+            match probability >= self.no_looser_than_pairs(ranker.duplicate_threshold) {
                 true => Verdict::Duplicate,
                 // "How do I" has no subject yet.
-                false if is_relevant && !probe.terms.words.is_empty() => Verdict::Related,
+                false if is_relevant && !prepared.terms.words.is_empty() => Verdict::Related,
                 false => Verdict::Different,
             }
         };
         let is_wanted = |verdict| all || verdict != Verdict::Different;
-        let at_best = Signals { pair: MAX_LOG_ODDS, ..candidate.signals };
+        let at_best = Signals { pair: Signals::MAX_PAIR, ..candidate.signals };
         let may_be_the_same = at_best.meaning > SAME_MEANING;
-        if !may_be_the_same && !is_wanted(verdict(&at_best, ranker.duplicate.probability(&at_best)))
+        if !may_be_the_same
+            && !is_wanted(verdict(&at_best, ranker.duplicate.highest_probability(&at_best)))
         {
             return None;
         }
-        let ceiling = selection.read(self, &mut candidate);
-        let Candidate { entry, signals } = candidate;
+        let entry = candidate.entry;
+        let Evidence { signals, ceiling, .. } = selection.read(self, candidate);
         let probability = ranker.duplicate.probability_under(ceiling, &signals);
         let (relevance, verdict) =
             (ranker.relevance.log_odds(&signals), verdict(&signals, probability));

@@ -1,6 +1,6 @@
 //! Narrows the entries down for a query, working out dearer signals for fewer of them each time.
 
-use super::{Probe, Query};
+use super::{Prepared, Query};
 use crate::{
     collection::{Collection, shortlist::Shortlist},
     model::{Ranker, Signals},
@@ -23,6 +23,8 @@ const HUB_NEIGHBOURS: usize = 5;
 const HUB_PROBES: usize = 2;
 /// The places, by meaning, that `crowding` is the mean of. A query's duplicates come before them.
 const CROWD: std::ops::Range<usize> = 5..20;
+/// `size` keeps near the range of the collections that rankers are fitted on.
+const SIZES: [usize; 2] = [12, 10_000];
 /// The best entries by spelling have a vote, with the query, on whether it is English. One short
 /// text is easily misjudged.
 const VOTERS: usize = 8;
@@ -35,7 +37,9 @@ pub struct Evidence {
     /// The first of the entry's rows.
     pub row: usize,
     pub signals: Signals,
-    /// The pair model's probability, which no verdict's exceeds.
+    /// The pair model's probability, which a merge's never exceeds.
+    pub alone: f64,
+    /// The most that a search's probability can be.
     pub ceiling: f64,
 }
 
@@ -45,7 +49,7 @@ pub(super) struct Candidate {
 }
 
 pub(super) struct Selection<'a> {
-    pub probe: Probe<'a>,
+    pub prepared: Prepared<'a>,
     pub ranker: &'a Ranker,
     /// With every signal but `pair`.
     pub candidates: Vec<Candidate>,
@@ -59,16 +63,22 @@ impl Candidate {
 }
 
 impl Selection<'_> {
-    /// The pair model's probability, which it also adds to the signals. It reads the bodies too if
+    /// Has the pair model read the two questions. It reads the bodies too if
     /// the subjects are the same, since a stock subject stands over any complaint.
-    pub fn read(&self, collection: &Collection, candidate: &mut Candidate) -> f64 {
-        let mut reading = self.probe.read_question(candidate.entry);
+    pub fn read(&self, collection: &Collection, mut candidate: Candidate) -> Evidence {
+        let mut reading = self.prepared.read_question(candidate.entry, 0.0);
         candidate.signals.pair = reading.log_odds();
-        let bodies = [self.probe.body, collection.row_of(candidate.entry).body()];
+        let bodies = [self.prepared.body, collection.row_of(candidate.entry).body()];
         if reading.probability == 1.0 && bodies.iter().all(|body| !body.is_empty()) {
             reading.read(bodies);
         }
-        reading.probability
+        let (row, signals) = (collection.row_of(candidate.entry).place, candidate.signals);
+        Evidence {
+            row,
+            signals,
+            alone: reading.probability,
+            ceiling: reading.ceiling(signals.size),
+        }
     }
 }
 
@@ -77,11 +87,7 @@ impl Collection {
     pub fn evidence(&self, queries: &[Query], count: usize) -> Vec<Vec<Evidence>> {
         let read = |mut selection: Selection| {
             let candidates = std::mem::take(&mut selection.candidates);
-            let evidence = |mut own: Candidate| {
-                let ceiling = selection.read(self, &mut own);
-                Evidence { row: self.row_of(own.entry).place, signals: own.signals, ceiling }
-            };
-            Vec::from_iter(candidates.into_iter().map(evidence))
+            Vec::from_iter(candidates.into_iter().map(|own| selection.read(self, own)))
         };
         let batch = |queries: &&[Query]| {
             let selections = self.select(queries, count).into_iter();
@@ -95,20 +101,20 @@ impl Collection {
         queries: &[Query<'a>],
         top: usize,
     ) -> Vec<Option<Selection<'a>>> {
-        let probes = Vec::from_iter(queries.iter().map(|&query| Probe::typed(self, query)));
+        let all = Vec::from_iter(queries.iter().map(|&query| Prepared::typed(self, query)));
         let (mut vectors, mut shortlists) = (Vec::new(), Vec::new());
-        for (query, probe) in queries.iter().zip(&probes) {
-            if let Some(probe) = probe {
-                vectors.push(probe.centred.clone());
+        for (query, prepared) in queries.iter().zip(&all) {
+            if let Some(prepared) = prepared {
+                vectors.push(prepared.centred.clone());
                 shortlists.push(self.shortlist(query, top + SPARE_BY_MEANING));
             }
         }
         self.cells.scan(&self.vectors, &vectors, PROBES, &mut shortlists);
         let mut shortlists = shortlists.into_iter();
-        let narrow = |(query, probe): (&Query, Option<_>)| {
-            Some(self.narrow(query, probe?, &shortlists.next()?, top))
+        let narrow = |(query, prepared): (&Query, Option<_>)| {
+            Some(self.narrow(query, prepared?, &shortlists.next()?, top))
         };
-        queries.iter().zip(probes).map(narrow).collect()
+        queries.iter().zip(all).map(narrow).collect()
     }
 
     fn shortlist(&self, query: &Query, length: usize) -> Shortlist<'_> {
@@ -120,16 +126,17 @@ impl Collection {
     fn narrow<'a>(
         &'a self,
         query: &Query,
-        probe: Probe<'a>,
+        prepared: Prepared<'a>,
         by_meaning: &Shortlist,
         top: usize,
     ) -> Selection<'a> {
-        let [by_spelling, by_words] = [&probe.terms.spelling, &probe.terms.words].map(|terms| {
-            let mut shortlist = self.shortlist(query, top + SPARE_BY_TERMS);
-            terms.offer(|entry, score| shortlist.offer(entry, score));
-            shortlist
-        });
-        let ranker = self.ranker_for(&probe, &by_spelling);
+        let [by_spelling, by_words] =
+            [&prepared.terms.spelling, &prepared.terms.words].map(|terms| {
+                let mut shortlist = self.shortlist(query, top + SPARE_BY_TERMS);
+                terms.offer(|entry, score| shortlist.offer(entry, score));
+                shortlist
+            });
+        let ranker = self.ranker_for(&prepared, &by_spelling);
         let lists = [by_meaning, &by_spelling, &by_words];
         let mut entries =
             Vec::from_iter(lists.iter().flat_map(|list| &list.entries).map(|own| own.0));
@@ -137,29 +144,33 @@ impl Collection {
         entries.dedup();
 
         let crowd = by_meaning.entries.iter().take(CROWD.end).skip(CROWD.start);
-        let crowd: f32 = crowd.map(|own| self.vectors.cosine(&probe.codes, own.0)).sum();
-        let (crowding, size) = (crowd / CROWD.len() as f32, libm::logf(self.entries.len() as f32));
+        let crowd: f32 = crowd.map(|own| self.vectors.cosine(&prepared.codes, own.0)).sum();
+        let (crowding, size) = (
+            crowd / CROWD.len() as f32,
+            libm::logf(self.entries.len().clamp(SIZES[0], SIZES[1]) as f32),
+        );
         let measure = |entry| Candidate {
             entry,
-            signals: Signals { crowding, size, ..probe.signals(entry) },
+            signals: Signals { crowding, size, ..prepared.signals(entry) },
         };
         let mut candidates = Vec::from_iter(entries.into_iter().map(measure));
         let holders = candidates.iter().filter(|own| own.holds_every_word()).count();
         for holder in candidates.iter_mut().filter(|own| own.holds_every_word()) {
-            holder.signals.keyword = 1.0 / (probe.terms.count.max(1) * holders) as f32;
+            holder.signals.keyword = 1.0 / (prepared.terms.count.max(1) * holders) as f32;
         }
 
         self.keep_best(&mut candidates, ranker, top + SPARE_ALIGNED);
-        candidates.iter_mut().for_each(|own| probe.align(own.entry, &mut own.signals));
+        candidates.iter_mut().for_each(|own| prepared.align(own.entry, &mut own.signals));
         self.add_hubness(&mut candidates);
         self.keep_best(&mut candidates, ranker, top.max(FEWEST_READ));
-        Selection { probe, ranker, candidates }
+        Selection { prepared, ranker, candidates }
     }
 
-    fn ranker_for(&self, probe: &Probe, by_spelling: &Shortlist) -> &Ranker {
+    fn ranker_for(&self, prepared: &Prepared, by_spelling: &Shortlist) -> &Ranker {
         let voters = by_spelling.entries.iter().take(VOTERS);
-        let votes =
-            voters.map(|own| self.entries[own.0].is_english).chain([probe.encoding().is_english()]);
+        let votes = voters
+            .map(|own| self.entries[own.0].is_english)
+            .chain([prepared.encoding().is_english()]);
         let lead: isize = votes.map(|is_english| if is_english { 1 } else { -1 }).sum();
         if lead >= 0 { self.ranker() } else { &Ranker::BY_SPELLING }
     }

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use shared::{
     Model, Verdict,
-    collection::{Match, SearchOptions},
-    model::{Fit, Ranker, Signals},
+    collection::{Evidence, Match, SearchOptions},
+    model::{Ranker, Signals},
     vocabulary::Unit,
 };
 
@@ -29,19 +29,30 @@ const MEASURED_QUERIES: usize = 500;
 /// of either, or three times as much, serves almost as well.
 const ORDER_PULL: f64 = 2e-3;
 const VERDICT_PULL: f64 = 5e-4;
-/// To miss the right entry costs this many times what a suggestion for a stranger does.
-const COST_OF_A_MISS: f64 = 2.0;
-/// The share of unanswerable queries that may be told `duplicate`, and that may merge with an entry.
-/// Many of those here are near misses by design, so real ones are misled less often.
-const FALSE_DUPLICATES: f64 = 0.07;
-const FALSE_MERGES: f64 = 0.07;
+/// The network has read these texts, so it is misled about half as often again on others'.
+const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.032 };
+/// A merged row may get deleted, so that takes odds of about five to one at least.
+const MERGE_LIMITS: Limits = Limits { least_percent: 83, misled: 0.02 };
 
-/// The signals whose weights each fit moves. No query here is a bare keyword, so that weight stays.
-const ORDER: Signals =
-    Signals { keyword: 0.0, crowding: 0.0, size: 0.0, ..Signals::from_array([1.0; _]) };
+/// The signals whose weights each fit moves. No query here is a bare keyword, so the weights that find one stay.
+const ORDER: Signals = Signals {
+    coverage: 0.0,
+    keyword: 0.0,
+    crowding: 0.0,
+    size: 0.0,
+    ..Signals::from_array([1.0; _])
+};
 const SUGGESTION: Signals = Signals { crowding: 1.0, size: 1.0, ..Signals::ZERO };
 const MERGE: Signals = Signals { meaning: 1.0, spelling: 1.0, pair: 1.0, ..Signals::ZERO };
-const DUPLICATE: Signals = Signals { centred: 1.0, body: 1.0, crowding: 1.0, ..MERGE };
+const DUPLICATE: Signals =
+    Signals { meaning: 1.0, words: 1.0, body: 1.0, elsewhere: 1.0, pair: 1.0, ..SUGGESTION };
+
+/// What a threshold has to meet.
+struct Limits {
+    least_percent: u8,
+    /// The share of the unanswerable queries that may reach it.
+    misled: f64,
+}
 
 /// Counts of queries, which are the same ones for any model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,16 +106,20 @@ pub fn fit(model: &Arc<Model>, collections: &[Labelled]) -> Result<Option<Ranker
             .sort_by(|a, b| order.log_odds(&b.0.signals).total_cmp(&order.log_odds(&a.0.signals)));
     }
 
-    let suggestions = verdicts(&outcomes, COST_OF_A_MISS, |sort| sort == Sort::Stranger);
-    let duplicates = verdicts(&outcomes, 1.0, |sort| sort != Sort::Stranger);
+    let suggestions = verdicts(&outcomes, |sort| sort == Sort::Stranger);
+    let duplicates = verdicts(&outcomes, |sort| sort != Sort::Stranger);
     let duplicate = regression::fit(start.duplicate, DUPLICATE, VERDICT_PULL, &duplicates);
     let merge = regression::fit(start.merge, MERGE, VERDICT_PULL, &duplicates);
     Ok(Some(Ranker {
         relevance: regression::fit(order, SUGGESTION, VERDICT_PULL, &suggestions),
         duplicate,
         merge,
-        duplicate_threshold: threshold(&outcomes, &duplicate, FALSE_DUPLICATES),
-        merge_threshold: threshold(&outcomes, &merge, FALSE_MERGES),
+        duplicate_threshold: threshold(&outcomes, DUPLICATE_LIMITS, |own| {
+            duplicate.probability_under(own.ceiling, &own.signals)
+        }),
+        merge_threshold: threshold(&outcomes, MERGE_LIMITS, |own| {
+            merge.probability_under(own.alone, &own.signals)
+        }),
         topic_threshold: topics::threshold(model, collections)?.unwrap_or(start.topic_threshold),
     }))
 }
@@ -123,43 +138,42 @@ fn weighted<T>(
     })
 }
 
-/// The first results that are right, against the wrong ones of some sorts of query, at these `odds`.
-fn verdicts(
-    outcomes: &[Outcome],
-    odds: f64,
-    counts_if_wrong: impl Fn(Sort) -> bool,
-) -> Vec<Example> {
+/// The first results that are right, against the wrong ones of some sorts of query, at even odds.
+fn verdicts(outcomes: &[Outcome], counts_if_wrong: impl Fn(Sort) -> bool) -> Vec<Example> {
     let mut examples = Vec::new();
-    for (side, scale) in [(true, odds), (false, 1.0)] {
+    for side in [true, false] {
         let firsts = weighted(outcomes, |own| {
             let (entry, is_right) = own.entries[0];
             (is_right == side && (is_right || counts_if_wrong(own.sort))).then_some(entry.signals)
         });
         examples.extend(
-            firsts
-                .map(|(signals, weight)| Example::verdict(signals, side).weighing(scale * weight)),
+            firsts.map(|(signals, weight)| Example::verdict(signals, side).weighing(weight)),
         );
     }
     examples
 }
 
-/// The least, from one half up, that at most this share of the unanswerable queries reach.
-fn threshold(outcomes: &[Outcome], fit: &Fit, share: f64) -> f64 {
+/// The lowest within the limits.
+fn threshold(outcomes: &[Outcome], limits: Limits, probability: impl Fn(&Evidence) -> f64) -> f64 {
     let highest = Vec::from_iter(weighted(outcomes, |own| {
-        let probabilities =
-            own.entries.iter().map(|(own, _)| fit.probability_under(own.ceiling, &own.signals));
+        let probabilities = own.entries.iter().map(|(entry, _)| probability(entry));
         (own.sort == Sort::Unanswerable).then(|| probabilities.fold(0.0, f64::max))
     }));
     let reaching = |threshold: f64| -> f64 {
         highest.iter().filter(|(probability, _)| *probability >= threshold).map(|own| own.1).sum()
     };
-    let mut thresholds = (50..100).map(|percent| f64::from(percent) / 100.0);
-    thresholds.find(|&threshold| reaching(threshold) <= share * reaching(0.0)).unwrap_or(0.99)
+    let mut thresholds = (limits.least_percent..100).map(|percent| f64::from(percent) / 100.0);
+    thresholds
+        .find(|&threshold| reaching(threshold) <= limits.misled * reaching(0.0))
+        .unwrap_or(0.99)
 }
 
 #[cfg(test)]
 mod tests {
-    use shared::{SHIPPED_MODEL, model::ModelFile};
+    use shared::{
+        SHIPPED_MODEL,
+        model::{Fit, ModelFile},
+    };
 
     use super::*;
     use crate::train::written::Topics;

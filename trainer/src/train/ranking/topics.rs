@@ -1,6 +1,6 @@
-//! The threshold at which topics come nearest to a collection's intents.
+//! The threshold at which topics are about as wide as a collection's intents.
 
-use std::{hash::Hash, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -15,34 +15,34 @@ use crate::files::texts::Labelled;
 /// As many as a month of a small team's tickets has.
 const INTENTS: usize = 50;
 const ROWS_OF_AN_INTENT: usize = 16;
+/// The share of an intent's pairs of rows that must share a topic. Unlike precision, it does not
+/// depend on how far apart a collection's intents happen to be. From 0.5 to 0.65 serve alike.
+const RECALL: f64 = 0.6;
 
-fn pairs_within<K: Hash + Eq>(keys: impl Iterator<Item = K>) -> f64 {
-    let mut counts = FxHashMap::<K, usize>::default();
-    keys.for_each(|key| *counts.entry(key).or_default() += 1);
+fn pairs_within(classes: impl Iterator<Item = u32>) -> f64 {
+    let mut counts = FxHashMap::<u32, usize>::default();
+    classes.for_each(|class| *counts.entry(class).or_default() += 1);
     counts.values().map(|count| count * (count - 1) / 2).sum::<usize>() as f64
 }
 
-/// The one with the best pairwise F1. `None` if no collection has intents.
+/// The highest that reaches [`RECALL`]. `None` if no collection has intents.
 pub fn threshold(model: &Arc<Model>, collections: &[Labelled]) -> Result<Option<f64>> {
-    let mut scores = Vec::from_iter((8..=28).map(|step| (f64::from(step) / 40.0, 0.0)));
+    // For each threshold, the sum of the collections' recalls less the one wanted.
+    let mut surpluses = Vec::from_iter((8..=28).map(|step| (f64::from(step) / 40.0, 0.0)));
     for labelled in collections.iter().filter(|labelled| labelled.broad) {
         let intents = classes(labelled).into_iter().take(INTENTS);
         let entries = intents.flat_map(|rows| rows.into_iter().take(ROWS_OF_AN_INTENT)).collect();
         let trial = Trial { entries, ..Trial::default() };
         let (collection, mut grouper) = (trial.collection(model)?, Grouper::default());
         let wanted = pairs_within(trial.entries.iter().map(|row| row.class));
-        for (threshold, score) in &mut scores {
+        for (threshold, surplus) in &mut surpluses {
             let topics = grouper
                 .groups(&collection, Criterion { threshold: Some(*threshold), related: true });
-            let members = topics
-                .iter()
-                .zip(0..)
-                .flat_map(|(topic, number)| topic.0.iter().map(move |member| (number, member.row)));
-            let found = pairs_within(members.clone().map(|(topic, _)| topic));
-            let right = pairs_within(members.map(|(topic, row)| (topic, trial.entries[row].class)));
-            *score += 2.0 * right / (found + wanted).max(1.0);
+            let right = topics.iter().map(|topic| {
+                pairs_within(topic.0.iter().map(|member| trial.entries[member.row].class))
+            });
+            *surplus += right.sum::<f64>() / wanted.max(1.0) - RECALL;
         }
     }
-    let best = scores.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    Ok(best.filter(|(_, score)| *score > 0.0).map(|(threshold, _)| threshold))
+    Ok(surpluses.into_iter().rfind(|(_, surplus)| *surplus > 0.0).map(|(threshold, _)| threshold))
 }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, cell::OnceCell, sync::Arc};
 
-use super::{Reading, alignment::KeyWords};
+use super::{PairReading, alignment::KeyWords};
 use crate::{
     collection::{
         Collection,
@@ -14,8 +14,6 @@ use crate::{
     text::Text,
 };
 
-/// Odds past about 400 to 1, either way, say no more.
-pub(in crate::collection) const MAX_LOG_ODDS: f32 = 6.0;
 /// A text's `meaning` against itself is over this, whatever rounding did to its vector.
 pub(in crate::collection) const SAME_MEANING: f32 = 0.95;
 
@@ -33,7 +31,7 @@ impl<'a> From<Row<'a>> for Query<'a> {
     }
 }
 
-pub(in crate::collection) struct Probe<'a> {
+pub(in crate::collection) struct Prepared<'a> {
     collection: &'a Collection,
     /// As the model reads it.
     pub question: Cow<'a, str>,
@@ -49,7 +47,7 @@ pub(in crate::collection) struct Probe<'a> {
     words: OnceCell<KeyWords>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Prepared<'a> {
     /// `None` if there is nothing in it to look for.
     pub fn typed(
         collection: &'a Collection,
@@ -141,19 +139,11 @@ impl<'a> Probe<'a> {
         own.align(&theirs, |term| self.collection.lexicon.holds(entry, term), signals);
     }
 
-    /// The pair model's reading of the two questions.
-    pub fn read_question(&self, entry: usize) -> Reading<'a> {
-        let mut reading = Reading::new(&self.collection.model);
+    /// The pair model's reading of the two questions, which may stop once it is under `least`.
+    pub fn read_question(&self, entry: usize, least: f64) -> PairReading<'a> {
+        let mut reading = PairReading::new(&self.collection.model, least);
         let questions = [&*self.question, self.collection.row_of(entry).question()];
         reading.read_encoded(questions, || [self.encoding().clone(), self.encoding_of(entry)]);
         reading
-    }
-}
-
-impl Reading<'_> {
-    /// The `pair` signal.
-    pub fn log_odds(&self) -> f32 {
-        let odds = self.probability / (1.0 - self.probability);
-        (libm::log(odds) as f32).clamp(-MAX_LOG_ODDS, MAX_LOG_ODDS)
     }
 }
