@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
-import { page, run, scratch } from "./fixture.js";
+import { newPage, run, scratch } from "./fixture.js";
 import { host, root, site } from "./support.js";
 
 const recipe = (/** @type {string} */ name) => join(root, "docs/recipes", name);
@@ -50,10 +50,11 @@ test("a site built by MkDocs is indexed at each deploy, and every suggestion lan
   const published = await host(scratch("site"));
   t.after(published.close);
   const suggest = async (/** @type {string} */ question) => {
-    await page.goto("about:blank");
+    const page = await newPage();
     await page.goto(published.url);
     await page.getByLabel("Your question").fill(question);
     await page.locator("asked-before").getByText(question, { exact: true }).click();
+    return page;
   };
   const headings = [
     "Parcel help",
@@ -66,18 +67,19 @@ test("a site built by MkDocs is indexed at each deploy, and every suggestion lan
     "How do I get a refund?",
   ];
   for (const heading of headings) {
-    await suggest(heading);
+    const page = await suggest(heading);
     await page.waitForFunction((heading) => {
       const target = document.querySelector(":target");
       const top = target?.getBoundingClientRect().top ?? -Infinity;
       return target?.textContent === `${heading}¶` && top > -1 && top < innerHeight;
     }, heading);
+    await page.close();
   }
-  await suggest("Setting up the app");
-  await page.getByText("Install it from the store.").waitFor();
-  assert.equal(page.url(), `${published.url}guide/set-up/`);
-  await suggest("Why is the app slow to start?");
-  await page.locator("asked-before [part=answer]").getByText("It checks for updates.").waitFor();
+  const titled = await suggest("Setting up the app");
+  await titled.getByText("Install it from the store.").waitFor();
+  assert.equal(titled.url(), `${published.url}guide/set-up/`);
+  const folded = await suggest("Why is the app slow to start?");
+  await folded.locator("asked-before [part=answer]").getByText("It checks for updates.").waitFor();
 
   run("dedupe", "site/faq.index", "--out", "rows.json");
   const rows = JSON.parse(readFileSync(scratch("rows.json"), "utf8"));
