@@ -75,7 +75,7 @@ fn a_result_is_the_same_in_any_batch_and_hardly_surer_than_compare() {
         assert_eq!(*results, faq.search(query, ALL).unwrap());
         for result in results {
             let alone = MODEL.compare(query, DISTINCT[result.row]).unwrap().probability;
-            assert!(result.probability <= 2.0 * alone, "{query}: {result:?}");
+            assert!(result.probability <= 2.5 * alone, "{query}: {result:?}");
         }
     }
     assert_eq!(

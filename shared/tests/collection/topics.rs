@@ -32,7 +32,8 @@ fn a_lower_threshold_gives_wider_topics() {
 
 #[test]
 fn a_collection_on_one_subject_is_one_topic() {
-    let rows = (0..200).map(|order| format!("Please refund order {}", 310_000 + 4_871 * order % 90_000));
+    let rows =
+        (0..200).map(|order| format!("Please refund order {}", 310_000 + 4_871 * order % 90_000));
     let topics = Grouper::default().groups(&collection(rows), TOPICS);
     assert!(topics[0].0.len() > 160, "{:?}", rows_of(&topics));
 }

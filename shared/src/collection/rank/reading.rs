@@ -23,9 +23,9 @@ const FEWEST_WORDS: usize = 3;
 /// No threshold of any use admits less than this.
 const HOPELESS: f64 = 0.01;
 /// To stand out among many entries says something that the pair alone does not. So a search may raise
-/// the pair's odds by the number of entries to this power, which is tenfold at most. At 0 it misses
-/// loose rewordings, and past a third it lets near misses through.
-const LEEWAY_POWER: f64 = 0.25;
+/// the pair's odds by the number of entries to this power, about twentyfold at most. At 0 it misses
+/// loose rewordings, and at a half it lets many near misses through.
+const LEEWAY_POWER: f64 = 1.0 / 3.0;
 
 pub(in crate::collection) fn is_read_whole(text: &str) -> bool {
     text.len() <= WHOLE_BYTES

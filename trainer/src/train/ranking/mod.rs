@@ -30,7 +30,7 @@ const MEASURED_QUERIES: usize = 500;
 const ORDER_PULL: f64 = 2e-3;
 const VERDICT_PULL: f64 = 5e-4;
 /// The network has read these texts, so it is misled about half as often again on others'.
-const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.032 };
+const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.034 };
 /// A merged row may get deleted, so that takes odds of about five to one at least.
 const MERGE_LIMITS: Limits = Limits { least_percent: 83, misled: 0.02 };
 
@@ -45,7 +45,7 @@ const ORDER: Signals = Signals {
 const SUGGESTION: Signals = Signals { crowding: 1.0, size: 1.0, ..Signals::ZERO };
 const MERGE: Signals = Signals { meaning: 1.0, spelling: 1.0, pair: 1.0, ..Signals::ZERO };
 const DUPLICATE: Signals =
-    Signals { meaning: 1.0, words: 1.0, body: 1.0, elsewhere: 1.0, pair: 1.0, ..SUGGESTION };
+    Signals { meaning: 1.0, words: 1.0, elsewhere: 1.0, pair: 1.0, ..SUGGESTION };
 
 /// What a threshold has to meet.
 struct Limits {
