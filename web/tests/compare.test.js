@@ -37,7 +37,7 @@ test("typed questions get the native answer, from a sub-folder, and nothing leav
 test("a negation is shown, with its links, and the page is accessible", async () => {
   await page.goto(server.url);
   await page.getByRole("button", { name: "A negation" }).click();
-  await shows("Related");
+  await shows("“not”");
   assert.deepEqual(await page.locator(".words mark").allInnerTexts(), ["not"]);
   assert.equal(await page.locator(".links path").count(), 13);
   await assertAccessible();
@@ -48,6 +48,7 @@ test("the answer names the words that decided it, with either built-in model", a
   await page.goto(server.url);
   await ask(...pair);
   await shows("“dogs” / “cats”");
+  assert.deepEqual(await page.locator(".words mark").allInnerTexts(), ["dogs", "cats"]);
   await page.getByLabel("Model in use").selectOption("open");
   await page.locator(".floating").waitFor({ state: "detached" });
   const { probability, reason } = native(...pair, "--explain", "--model", "open");

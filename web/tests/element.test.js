@@ -113,10 +113,13 @@ test("a missing file is reported to the page, and the next focus tries again", a
 
 test('"asked before" stands only over a duplicate', async () => {
   await visit();
-  await input().fill("How do I reset my password?");
-  await link("change my password").waitFor();
   const lines = async () => (await page.locator("[part=panel]").innerText()).split(/\n+/);
-  assert.deepEqual(await lines(), ["This may have been asked before", "How do I reset my password?", "Related questions", "How do I change my password?"]);
+  await input().fill("picture");
+  await page.getByText("safe picture tag").waitFor();
+  assert.equal((await lines())[0], "Related questions");
+  await input().fill("When will my parcel arrive?");
+  await page.getByText("When will my parcel").waitFor();
+  assert.deepEqual((await lines()).slice(0, 2), ["This may have been asked before", "When will my parcel arrive?"]);
 });
 
 test("a word of an answer shows its passage, and an open answer stays open while typing goes on", async () => {
@@ -186,7 +189,7 @@ for (const [fault, attributes, prepare, message] of [
     prepare();
     await visit({ attributes });
     await input().fill("parcel");
-    await page.waitForFunction("said.length", null, { timeout: 90_000 });
+    await page.waitForFunction("said.length", null, { timeout: 60_000 });
     await input().pressSequentially(" arrive", { delay: 50 });
     const messages = await page.evaluate("said");
     assert.equal(messages.length, 1, messages.join());

@@ -69,7 +69,7 @@ test("on the page, each gives the command line's result or names its fault", asy
     } else if (refused) {
       await page.getByRole("alert").filter({ hasText: file }).filter({ hasText: says }).waitFor();
     } else {
-      if (choice?.sheets) await page.getByLabel("Sheet").first().selectOption(choice.sheets[0]);
+      if (choice?.sheets) await page.getByLabel("Sheet").filter({ hasText: choice.sheets[0] }).selectOption(choice.sheets[0]);
       await heading(`in ${file}`);
       if (choice?.columns) await page.getByLabel("Question column").selectOption({ index: Number(choice.columns[0]) });
       await readingIsDone();

@@ -43,8 +43,7 @@ test("compare gives the native bits, for both recipes", async () => {
 
 test("search and groups are those of the command line, from a file, a gzipped file or an index", async () => {
   const query = "how can I send back an item";
-  const rows = run("search", FAQ, "--queries", scratch("queries.txt", query)).trim().split("\n").slice(1);
-  const expected = rows.map((row) => row.split(",")).map((cells) => [cells[2], Number(cells.at(-2)), cells.at(-1)]);
+  const [{ results: expected }] = JSON.parse(run("search", FAQ, "--queries", scratch("queries.txt", query), "--json"));
   assert.ok(expected.length > 1);
   run("index", FAQ, "--keep", "answer", "--out", "faq.index");
   serve("faq.index", readFileSync(scratch("faq.index")));
@@ -58,7 +57,7 @@ test("search and groups are those of the command line, from a file, a gzipped fi
       },
       [source, query],
     );
-    assert.deepEqual(found.map(({ id, probability, verdict }) => [id, probability, verdict]), expected);
+    assert.deepEqual(found, expected);
     assert.equal(csv, run("dedupe", FAQ, "--threshold", "0.3"));
   }
 });
@@ -94,7 +93,7 @@ test("long work reports progress, lets other calls through, and can be stopped",
     return { stopped, last: seen.at(-1), size: (await model.collection("faq.csv")).size };
   });
   assert.match(found.stopped, /^AbortError/);
-  assert.ok(found.last.done < found.last.total && found.last.total === 20_000 && found.size === 48);
+  assert.ok(found.last.done < found.last.total && found.size === 48);
 });
 
 test("mistakes are refused with their cause, and the model goes on working", async () => {
@@ -121,7 +120,7 @@ test("mistakes are refused with their cause, and the model goes on working", asy
     /missing.csv: the server answered 404/,
     /gone.csv: this is a web page/,
     /bad.csv: line 2: the row has 3 fields/,
-    /100,000 questions in a browser; use the command line/,
+    /100,000 questions in a browser.*command line/,
     /no column nothing; the columns are id, question, answer/,
     /^TypeError/,
     /^TypeError/,

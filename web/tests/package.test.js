@@ -37,7 +37,7 @@ const form = (source) => `
 async function assertFollowsItsInput(url) {
   const [panel, button] = [page.locator("[part=panel]"), (name) => page.getByRole("button", { name })];
   const suggest = async () => {
-    await page.getByLabel("Title").fill("reset my password");
+    await page.getByLabel("Title").pressSequentially("reset my password");
     await page.getByText("Best: 1").waitFor();
   };
   await page.goto(url);
@@ -98,7 +98,10 @@ test("a React form in TSX has types, and keeps its links when Vite inlines the C
   assert.match(await page.locator("asked-before").getAttribute("src"), /^data:/);
 });
 
-test("it works in Next.js, with either of its bundlers", async (t) => {
+/** A build is slow, so each browser takes one of the two bundlers. */
+const NEXT_BUNDLER = process.env.TEST_BROWSER === "firefox" ? "turbopack" : "webpack";
+
+test(`it works in Next.js, with ${NEXT_BUNDLER}`, async (t) => {
   installPackage(...REACT, "next@16.5.3");
   const built = await host(scratch("out"));
   t.after(built.close);
@@ -106,8 +109,6 @@ test("it works in Next.js, with either of its bundlers", async (t) => {
   scratch("app/layout.jsx", 'export default function Layout({ children }) { return <html lang="en"><body>{children}</body></html>; }');
   scratch("app/page.jsx", `"use client";${form('"faq.csv"')}`);
   scratch("public/faq.csv", FAQ);
-  for (const bundler of ["--turbopack", "--webpack"]) {
-    inFolder("env", "NEXT_TELEMETRY_DISABLED=1", "node_modules/.bin/next", "build", bundler);
-    await assertFollowsItsInput(built.url);
-  }
+  inFolder("env", "NEXT_TELEMETRY_DISABLED=1", "node_modules/.bin/next", "build", `--${NEXT_BUNDLER}`);
+  await assertFollowsItsInput(built.url);
 });

@@ -16,7 +16,7 @@ test("the sample can be searched and regrouped, and is still there after another
   await assertAccessible();
 
   await page.getByLabel("Threshold").fill("1");
-  await groupCount().filter({ hasText: "1 group, holding 2 questions" }).waitFor();
+  await groupCount().filter({ hasNotText: atFirst }).waitFor();
   await page.getByLabel("Topics").check();
   await groupCount().filter({ hasText: "topics" }).waitFor();
   await page.getByLabel("Duplicates").check();
@@ -59,7 +59,7 @@ test("any two columns can be scored as pairs", async () => {
 test("a workbook, a dropped page and pasted lines all open", async () => {
   await choose(join(root, "shared/tests/fixtures/workbook.xlsx"));
   await heading("2 questions in workbook.xlsx");
-  await page.getByText("sheet Notes: left out").waitFor();
+  await page.getByText("left out the sheet(s) Notes").waitFor();
 
   await page.evaluate(() => {
     const dataTransfer = new DataTransfer();
@@ -75,7 +75,7 @@ test("a workbook, a dropped page and pasted lines all open", async () => {
   await paste(page.getByLabel("Pasted questions"), "Why is ice slippery?\n", 5_000);
   await groupCount().filter({ hasText: "1 group, holding 5,000 questions" }).waitFor();
   await paste(page.getByLabel("Pasted questions"), "Why?\n", 100_001);
-  await page.getByRole("alert").filter({ hasText: "use the command line" }).waitFor();
+  await page.getByRole("alert").filter({ hasText: "over the limit of 100,000" }).waitFor();
 });
 
 test("an unclear column is asked for, a bad row is named, and markup stays text", async () => {

@@ -154,7 +154,7 @@ test("topics are ranked bars, a FAQ shows which have no entry, and the workbook 
   await page.getByText("no entry for 1 of 2 topics").waitFor();
   const bars = await page.locator(".topics summary").allInnerTexts();
   assert.match(bars[0], /kettle[\s\S]*5[\s\S]*No entry in the FAQ/);
-  assert.match(bars[1], /order[\s\S]*3[\s\S]*In the FAQ: How can I track my order/);
+  assert.match(bars[1], /order[\s\S]*3[\s\S]*In the FAQ: .* track my order/);
   await assertAccessible();
 
   await page.reload();

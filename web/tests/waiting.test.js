@@ -17,7 +17,7 @@ async function assertRecovers(t, [file, answer, message]) {
   await visitor.goto(own.url, { waitUntil: "commit" });
   await visitor.getByRole("alert").filter({ hasText: message }).waitFor({ timeout: 90_000 });
   own.overrides.clear();
-  await visitor.getByText("Retry", { exact: true }).click();
+  await visitor.getByText("Retry", { exact: true }).filter({ visible: true }).click();
   await visitor.getByRole("status").filter({ hasText: "Type two questions" }).waitFor();
 }
 

@@ -17,11 +17,17 @@ function fromThisOrigin(script) {
   return URL.createObjectURL(new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" }));
 }
 
+/** Chromium goes on waiting for a stalled script, and holds back any other request for its address. */
+let stalls = 0;
+
 /** @type {StartWorker} */
 function startWorker(receive, fail) {
-  const script = versioned(new URL("./worker.js", import.meta.url));
+  const script = versioned(new URL("./worker.js", import.meta.url)) + (stalls ? `&retry=${stalls}` : "");
   const worker = new Worker(fromThisOrigin(script), { type: "module" });
-  const timer = setTimeout(() => fail(inFile(script, stalled())), 1000 * PATIENCE_SECONDS);
+  const timer = setTimeout(() => {
+    stalls += Number(script.startsWith("http"));
+    fail(inFile(script, stalled()));
+  }, 1000 * PATIENCE_SECONDS);
   worker.onmessage = ({ data }) => {
     clearTimeout(timer);
     receive(data);

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use shared::{
-    Comparison, Note,
+    Comparison, Note, Verdict,
     model::{AlignedWord, Likeness},
 };
 
@@ -30,16 +30,17 @@ pub fn Headline(answer: Comparison) -> impl IntoView {
 #[component]
 pub fn Explanation(answer: Comparison) -> impl IntoView {
     let compared = !answer.notes.contains(&Note::NothingToCompare);
-    let [first, second] = &answer.alignment;
+    let alignment = with_deciding_words_apart(&answer);
+    let [first, second] = &alignment;
     let words = (!first.is_empty()).then(|| {
         view! {
             <section>
                 <h2>"Word by word"</h2>
-                <Links alignment=answer.alignment.clone() />
+                <Links alignment=alignment.clone() />
                 <p class="words">{marked(first, second)}</p>
                 <p class="words">{marked(second, first)}</p>
                 <p class="hint">
-                    <mark>"Marked"</mark> " words have nothing like them in the other question. "
+                    <mark>"Marked"</mark> " words set the questions apart, or have nothing like them in the other one. "
                     <u>"Underlined"</u> " ones are near one in spelling or meaning. A line joins each word to the one that the model read beside it."
                 </p>
             </section>
@@ -60,6 +61,21 @@ pub fn Explanation(answer: Comparison) -> impl IntoView {
             </div>
         }
     })
+}
+
+/// "Dogs" and "cats" are near in meaning, but must not be drawn so where they make the difference.
+fn with_deciding_words_apart(answer: &Comparison) -> [Vec<AlignedWord>; 2] {
+    let mut alignment = answer.alignment.clone();
+    let reason = answer.reason.as_ref().filter(|_| answer.verdict != Verdict::Duplicate);
+    for named in reason.iter().flat_map(|reason| &reason.words) {
+        for (words, name) in alignment.iter_mut().zip(named) {
+            let alike = words.iter_mut().filter(|own| own.likeness == Likeness::Alike);
+            for word in alike.filter(|own| own.word == *name) {
+                word.likeness = Likeness::Unmatched;
+            }
+        }
+    }
+    alignment
 }
 
 fn marked(words: &[AlignedWord], others: &[AlignedWord]) -> impl IntoView + use<> {

@@ -31,6 +31,14 @@ pub fn Groups(workspace: Workspace, thresholds: Thresholds) -> impl IntoView {
         let threshold = event_target_value(&event).parse().ok();
         workspace.choose(Criterion { threshold, ..criterion.get() });
     };
+    let meaning = move || match criterion.read().related {
+        true => {
+            "A higher threshold gives more topics, and narrower ones. Click a topic to see its questions."
+        }
+        false => {
+            "A question joins a group when the model is at least this sure that it is a duplicate."
+        }
+    };
     // The views are made once for each mode, so that a decision leaves the focus where it is.
     let shows_topics = Memo::new(move |_| found.get().map(|found| found.criterion.related));
     let result = move || {
@@ -53,6 +61,7 @@ pub fn Groups(workspace: Workspace, thresholds: Thresholds) -> impl IntoView {
                 <input id="threshold" type="range" min="0.05" max="1" step="0.01" prop:value=threshold on:input=slide />
                 <span aria-hidden="true">{move || percentage(threshold())}</span>
             </div>
+            <p class="hint">{meaning}</p>
             <JobBar job=grouping on_cancel=move || workspace.give_up_grouping() />
             <LastOutcome workspace />
             <Show when=move || found.read().is_none() && !grouping.is_running()>
