@@ -13,8 +13,8 @@ let browser, crashes;
 /** In a browser profile of its own. */
 export async function newPage() {
   const page = await browser.newPage();
-  // Firefox reports a missing worker in this way too, though the page handles it.
-  page.on("pageerror", (error) => String(error.stack).includes("Loading Worker") || crashes.push(error));
+  // Firefox reports a missing worker and what a policy blocks in this way too, though the page handles them.
+  page.on("pageerror", (error) => /Loading Worker|Content-Security-Policy/.test(`${error} ${error.stack}`) || crashes.push(error));
   return page;
 }
 

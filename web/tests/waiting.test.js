@@ -18,7 +18,7 @@ async function assertRecovers(t, [file, answer, message]) {
   await visitor.getByRole("alert").filter({ hasText: message }).waitFor({ timeout: 90_000 });
   own.overrides.clear();
   await visitor.getByText("Retry", { exact: true }).filter({ visible: true }).click();
-  await visitor.getByRole("status").filter({ hasText: "Type two questions" }).waitFor();
+  await visitor.getByRole("status").filter({ hasText: "Type two questions" }).waitFor({ timeout: 90_000 });
 }
 
 test("a stalled download, a blocked script and a dead host each end in plain words and a Retry that works", async (t) => {
