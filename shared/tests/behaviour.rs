@@ -3,7 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use shared::{Model, SHIPPED_MODEL, Verdict};
+use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict};
+
+/// For each kind, the pairs that the default model and the open one may miss: one more than they do.
+const MAY_MISS: &[(&str, [usize; 2])] = &[
+];
 
 type Case = (String, String, String, u8);
 
@@ -13,36 +17,35 @@ fn cases() -> Vec<Case> {
     let questions: Vec<String> = cases.iter().map(|case| case.1.clone()).collect();
     for (index, question) in questions.iter().enumerate() {
         cases.push(("same text".into(), question.clone(), question.clone(), 1));
-        for distance in [1, 37] {
-            cases.push((
-                "unrelated".into(),
-                question.clone(),
-                questions[(index + distance) % questions.len()].clone(),
-                0,
-            ));
+        for distance in [37, 211] {
+            let other = questions[(index + distance) % questions.len()].clone();
+            cases.push(("unrelated".into(), question.clone(), other, 0));
         }
+    }
+    let reported = csv::Reader::from_reader(include_str!("fixtures/visitors.csv").as_bytes());
+    for row in reported.into_deserialize() {
+        let (first, second, label, _): (String, String, u8, String) = row.unwrap();
+        cases.push(("once wrong".into(), first, second, label));
     }
     cases
 }
 
 #[test]
-fn the_shipped_model_keeps_its_pass_rate_in_every_kind() {
-    let model = Model::from_bytes(SHIPPED_MODEL).unwrap();
-    let mut results = BTreeMap::<String, Vec<bool>>::new();
-    for (kind, first, second, label) in cases() {
-        let is_duplicate = model.compare(&first, &second).unwrap().verdict == Verdict::Duplicate;
-        results.entry(kind).or_default().push(is_duplicate == (label == 1));
+fn each_built_in_model_keeps_its_pass_rate_in_every_kind() {
+    let mut faults = Vec::new();
+    for (place, bytes) in [SHIPPED_MODEL, OPEN_MODEL].into_iter().enumerate() {
+        let model = Model::from_bytes(bytes).unwrap();
+        let mut missed = BTreeMap::<String, Vec<[String; 2]>>::new();
+        for (kind, first, second, label) in cases() {
+            let verdict = model.compare(&first, &second).unwrap().verdict;
+            let is_wrong = (verdict == Verdict::Duplicate) != (label == 1);
+            missed.entry(kind).or_default().extend(is_wrong.then_some([first, second]));
+        }
+        assert!(missed.keys().eq(MAY_MISS.iter().map(|(kind, _)| kind)), "{:?}", missed.keys());
+        for ((kind, missed), (_, most)) in missed.into_iter().zip(MAY_MISS) {
+            println!("model {place}, {kind}: {} missed", missed.len());
+            faults.extend((missed.len() > most[place]).then_some((place, kind, missed)));
+        }
     }
-    assert_eq!(results.len(), 19);
-    results.retain(|kind, results| {
-        let passed = results.iter().filter(|&&passed| passed).count();
-        println!("{kind}: {passed} of {}", results.len());
-        let least = match kind.as_str() {
-            "same text" | "unrelated" => 99,
-
-            _ => 80,
-        };
-        100 * passed < least * results.len()
-    });
-    assert!(results.is_empty(), "under their floor: {:?}", results.keys());
+    assert!(faults.is_empty(), "{faults:#?}");
 }

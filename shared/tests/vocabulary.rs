@@ -1,6 +1,6 @@
 use shared::{
     network::clues,
-    text::Words,
+    text::{Dictionary, Words},
     vocabulary::{TokenId, Unit, Vocabulary, unknown_vector},
 };
 
@@ -35,8 +35,22 @@ fn clues_see_a_typo_and_the_word_that_a_swap_turns_on() {
     let vocabulary = Vocabulary::new(Unit::Pieces, ["fly", "oslo", "to", "rome", "f", "##yl"]);
     let words = ["fly oslo to rome", "fyl rome to oslo"].map(|text| Words::new(text.into()));
     let tokens = words.each_ref().map(|words| vocabulary.tokens(words));
-    let [first, second] = clues::find([(&words[0], &tokens[0]), (&words[1], &tokens[1])]);
-    assert_eq!(first.values[0], [0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
-    assert_eq!(first.values[2], [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0]);
+    let [first, second] = clues::find(&vocabulary, [(&words[0], &tokens[0]), (&words[1], &tokens[1])]);
+    assert_eq!(first.values[0], [0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(first.values[2], [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
     assert_eq!(second.values.len(), 5);
+}
+
+#[test]
+fn a_near_spelling_is_no_typo_when_both_are_real_words() {
+    let mut vocabulary = Vocabulary::new(Unit::Pieces, ["moles", "v", "##ole", "##s"]);
+    let is_typo = |vocabulary: &Vocabulary| {
+        let words = ["moles", "voles"].map(|text| Words::new(text.into()));
+        let tokens = words.each_ref().map(|words| vocabulary.tokens(words));
+        let [first, _] = clues::find(vocabulary, [0, 1].map(|at| (&words[at], &tokens[at][..])));
+        first.values[0][2] == 1.0
+    };
+    assert!(is_typo(&vocabulary));
+    vocabulary.dictionary = Dictionary::new(&["vole"]);
+    assert!(!is_typo(&vocabulary));
 }

@@ -53,7 +53,10 @@ pub fn find(vocabulary: &Vocabulary, sides: [(&Words, &[Token]); 2]) -> [Clues; 
         let (own_words, tokens) = sides[side];
         let twins = std::mem::take(&mut twins[side]);
         let (own, other) = (&words[side], &words[1 - side]);
-        let is_slip = |word: &str, split: bool| split && !vocabulary.is_real_word(word);
+        let is_slip = |word: &str, split: bool| {
+            let singular = word.strip_suffix('s').filter(|singular| !singular.ends_with('s'));
+            split && !singular.into_iter().chain([word]).any(|form| vocabulary.is_real_word(form))
+        };
         let clues = |(word, [before, after, overtaken, overtakes]): (usize, [bool; 4])| {
             let (exact, near) = match twins[word] {
                 Some(Twin { exact: true, .. }) => (true, None),

@@ -100,6 +100,10 @@ impl Data {
             self.collections.extend(self.sources.iter_mut().filter_map(Source::hold_out));
             self.collections.extend(Topics::collections());
         }
+        // Trained on as pairs, a collection's duplicates would flatter the ranker.
+        let duplicates = self.collections.iter().flat_map(Labelled::classes).flatten();
+        let duplicates: FxHashSet<&str> = duplicates.map(|row| &*row.question).collect();
+        self.mined.retain(|pair| pair.in_order().iter().all(|text| !duplicates.contains(text)));
         let is_held_out =
             |pair: &mut Pair| xxh3_64(pair.questions[0].as_bytes()).is_multiple_of(MINED_HELD_OUT);
         self.valid = self.mined.extract_if(.., is_held_out).collect();

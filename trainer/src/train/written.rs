@@ -2,7 +2,10 @@
 //!
 //! In each file, a block is one topic and a line is one question, with bars between its wordings.
 
-use rand::{Rng, seq::IndexedRandom};
+use rand::{
+    Rng,
+    seq::{IndexedRandom, IteratorRandom},
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
@@ -39,7 +42,12 @@ const HELD_OUT: u64 = 14;
 /// One topic in this many is replayed.
 const REPLAYED: usize = 6;
 /// Near Quora's share, which the probability is calibrated to.
-const DUPLICATE_SHARE: f64 = 0.45;
+const DUPLICATE_SHARE: f64 = 0.4;
+/// Of the other pairs. Many rewordings share no word, so without pairs that share neither words nor
+/// a topic, any two complaints would pass for duplicates.
+const OTHER_TOPIC_SHARE: f64 = 0.35;
+/// Topics this near in a file have one style.
+const NEIGHBOURING_TOPICS: usize = 30;
 
 /// Each question's wordings.
 type Topic = Vec<Vec<&'static str>>;
@@ -95,12 +103,15 @@ impl Topics {
         self.questions().flatten().map(|text| &**text)
     }
 
-    /// Two wordings of one question, or two questions on one topic.
+    /// Two wordings of one question, two questions on one topic, or two on neighbouring topics.
     pub fn pair(&self, random: &mut Random) -> Option<Pair> {
-        let topic = self.0.choose(random)?;
-        let same = random.random_bool(DUPLICATE_SHARE);
+        let place = (0..self.0.len()).choose(random)?;
+        let (topic, same) = (&self.0[place], random.random_bool(DUPLICATE_SHARE));
         let pair = if same {
             topic.choose(random)?.choose_multiple_array(random)?
+        } else if random.random_bool(OTHER_TOPIC_SHARE) {
+            let other = self.0.get(place + random.random_range(1..NEIGHBOURING_TOPICS))?;
+            [*topic.choose(random)?.choose(random)?, other.choose(random)?.choose(random)?]
         } else {
             let [first, second] = topic.choose_multiple_array(random)?;
             let place = random.random_range(0..first.len());
