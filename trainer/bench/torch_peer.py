@@ -14,7 +14,8 @@ from torch.nn import functional
 
 # Quora's means, after our normaliser.
 WORDS_IN_QUESTION, PIECES_IN_QUESTION = 11, 13
-WORDS, PIECES, WIDTH, UNITS, CLUES, FEATURES = 60_000, 28_000, 128, 96, 9, 15
+WORDS, PIECES, CLUES, FEATURES = 60_000, 28_000, 10, 15
+WIDTH, UNITS, CONTEXT, ALIGNMENT = 192, 128, 384, 128
 WARM_UP_STEPS, SECONDS = 20, 10
 
 Step = Callable[[], Tensor]
@@ -51,11 +52,14 @@ def article(pairs: int) -> Step:
 def full(pairs: int) -> Step:
     tables = nn.ModuleList(nn.Embedding(PIECES, width, sparse=True) for width in (WIDTH, 1))
     shapes = {
+        "context": (2 * UNITS + WIDTH, CONTEXT),
+        "gate": (CONTEXT, 1),
+        "search_context": (CONTEXT, WIDTH),
         "sentence": (2 * UNITS, WIDTH),
         "search": (2 * UNITS, WIDTH),
-        "project": (2 * UNITS + WIDTH, WIDTH),
-        "compare": (4 * WIDTH + 1 + CLUES, WIDTH),
-        "hidden": (4 * WIDTH + FEATURES + 2, 192),
+        "project": (2 * UNITS + WIDTH, ALIGNMENT),
+        "compare": (4 * ALIGNMENT + 1 + CLUES, ALIGNMENT),
+        "hidden": (4 * ALIGNMENT + FEATURES + 2, 192),
         "score": (192, 1),
     }
     layers = nn.ModuleDict({name: nn.Linear(*shape) for name, shape in shapes.items()})
@@ -69,7 +73,7 @@ def full(pairs: int) -> Step:
         return torch.cat([questions[pairs:], questions[:pairs]])
 
     def align(embedded: Tensor, own: Tensor) -> Tensor:
-        directions = functional.normalize(embedded.detach(), dim=2)
+        directions = functional.normalize(embedded.detach()[..., :ALIGNMENT], dim=2)
         cosines, others = directions.bmm(partners(directions).mT), partners(own)
         aligned = cosines.baddbmm(own, others.mT, beta=4, alpha=0.12).softmax(2).bmm(others)
         rows = [own, aligned, (own - aligned).abs(), own * aligned, cosines.amax(2, True), clues]
@@ -81,11 +85,15 @@ def full(pairs: int) -> Step:
         embedded, importance = (table(pieces) for table in tables)
         dropped = functional.dropout(embedded, 0.1)
         states = layers["lstm"](dropped)[0]
-        bag, pooled = functional.normalize((importance.exp() * embedded).sum(1)), states.amax(1)
-        sentence, search = (functional.normalize(bag + layers[name](pooled)) for name in ("sentence", "search"))
+        both, pooled = torch.cat([states, dropped], 2), states.amax(1)
+        context = layers["context"](both).relu()
+        weights = (importance + layers["gate"](context)).exp()
+        bag, context = (functional.normalize((weights * rows).sum(1)) for rows in (embedded, context))
+        sentence = functional.normalize(bag + layers["sentence"](pooled))
+        search = functional.normalize(bag + layers["search"](pooled) + layers["search_context"](context))
         distance = (sentence[:pairs] - sentence[pairs:]).norm(p=1, dim=1, keepdim=True)
         cosine = (search[:pairs] * search[pairs:]).sum(1, True).detach()
-        aligned = functional.dropout(align(embedded, layers["project"](torch.cat([states, dropped], 2))), 0.1)
+        aligned = functional.dropout(align(embedded, layers["project"](both)), 0.1)
         hidden = layers["hidden"](torch.cat([aligned, features, distance, cosine], 1)).relu()
         logits = layers["score"](functional.dropout(hidden, 0.1)), 3 - 0.6 * distance
         loss = functional.cross_entropy(20 * sentence[:pairs] @ sentence[pairs:].T, places) - (search * targets).mean()
