@@ -76,7 +76,7 @@ impl Run {
         best: &mut Weights,
     ) -> Result<()> {
         let mut settings = self.record.settings.clone();
-        let first_rounded = settings.epochs - settings.epochs / ROUNDED_PART;
+        let first_rounded = self.first_rounded();
         let valid: Vec<_> = self.data.valid.par_iter().map(|pair| recipe.example(pair)).collect();
         let epochs = self.record.history.len()..settings.epochs;
         let bar = progress::bar("training", (epochs.len() as f32 * TICKS) as u64);
@@ -125,7 +125,13 @@ impl Run {
         Checkpoint::write(&self.folder.checkpoint(), &self.record, learner, best)
     }
 
-    /// By validation accuracy and then loss, or by loss alone for ratings.
+    fn first_rounded(&self) -> usize {
+        let epochs = self.record.settings.epochs;
+        epochs - epochs / ROUNDED_PART
+    }
+
+    /// By validation accuracy and then loss, or by loss alone for ratings. Where embeddings are
+    /// trained, an epoch with rounded ones beats any other, whose accuracy the file would not have.
     fn best_epoch(&self) -> usize {
         let merit = |epoch: &Epoch| {
             (
@@ -134,7 +140,10 @@ impl Run {
             )
         };
         let history = &self.record.history;
-        (0..history.len()).fold(0, |best, epoch| {
+        let has_rounded =
+            self.record.settings.embedding_rate > 0.0 && history.len() > self.first_rounded();
+        let first = if has_rounded { self.first_rounded() } else { 0 };
+        (first..history.len()).fold(first, |best, epoch| {
             if merit(&history[epoch]) > merit(&history[best]) { epoch } else { best }
         })
     }
