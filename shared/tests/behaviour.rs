@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict};
 
 /// For each kind, the pairs that the default model and the open one may miss: one more than they do.
-const MAY_MISS: &[(&str, [usize; 2])] = &[
-];
+const MAY_MISS: &[(&str, [usize; 2])] = &[];
 
 type Case = (String, String, String, u8);
 

@@ -115,7 +115,7 @@ fn other_languages_in_latin_script_are_duplicates_only_word_for_word() {
         assert_eq!(model.compare(first, &first.to_uppercase()).unwrap().probability, 1.0);
     }
     for english in
-        ["kubectl rollout undo", "Is a café au lait sweet?", "NullPointerException in JobTracker"]
+        ["kubectl rollout undo", "Where is the café?", "NullPointerException in JobTracker"]
     {
         assert_eq!(model.compare(english, "Why is ice slippery?").unwrap().notes, [], "{english}");
     }

@@ -35,7 +35,8 @@ fn clues_see_a_typo_and_the_word_that_a_swap_turns_on() {
     let vocabulary = Vocabulary::new(Unit::Pieces, ["fly", "oslo", "to", "rome", "f", "##yl"]);
     let words = ["fly oslo to rome", "fyl rome to oslo"].map(|text| Words::new(text.into()));
     let tokens = words.each_ref().map(|words| vocabulary.tokens(words));
-    let [first, second] = clues::find(&vocabulary, [(&words[0], &tokens[0]), (&words[1], &tokens[1])]);
+    let [first, second] =
+        clues::find(&vocabulary, [(&words[0], &tokens[0]), (&words[1], &tokens[1])]);
     assert_eq!(first.values[0], [0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
     assert_eq!(first.values[2], [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0, 0.0]);
     assert_eq!(second.values.len(), 5);

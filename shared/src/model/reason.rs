@@ -5,7 +5,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{AlignedWord, Likeness, Model, Note, Question, Score, Verdict};
-use crate::text::{Text, Words, in_digits};
+use crate::{
+    kernels::dot,
+    text::{Text, Words, in_digits},
+};
 
 /// The word pieces that may be read to find one reason. Short questions never reach it, and long
 /// ones have only their likeliest differences tried.
@@ -14,6 +17,8 @@ const MOST_PIECES: usize = 4_000;
 const SECOND_SHARE: f32 = 0.6;
 /// A phrase counts for this share of its effect, so that it is named only where no one word will do.
 const PHRASE_SHARE: f32 = 0.75;
+/// Under this cosine of their embeddings, two words only happen to stand in the same place.
+const NEAR_MEANING: f32 = 0.25;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reason {
@@ -199,10 +204,11 @@ impl Inquiry<'_> {
     fn why_the_same<'d>(&self, differences: &'d [Difference]) -> Reason {
         let weigh = |difference: &'d Difference| {
             let Difference::Replaced(spans) = difference else { return None };
-            let has_content = |side: usize| {
-                spans[side].clone().any(|at| !self.sides[side].text.words.is_stop(at))
+            let is_word = |side: usize| {
+                spans[side].len() == 1 && !self.sides[side].text.words.is_stop(spans[side].start)
             };
-            if !(has_content(0) && has_content(1)) {
+            let vector = |side: usize| self.model.word_vector(self.words[side][spans[side].start]);
+            if !(is_word(0) && is_word(1)) || dot(&vector(0), &vector(1)) < NEAR_MEANING {
                 return None;
             }
             let missed = |side: usize| {
@@ -212,7 +218,7 @@ impl Inquiry<'_> {
             let (swapped, missed) = (self.undone(difference).1, missed(0).min(missed(1)));
             let serves = self.model.score(&swapped, self.sides[0]).verdict == Verdict::Duplicate;
             let kept = self.model.log_odds(&swapped, self.sides[0]) - self.alone[0];
-            (serves && missed > 0.0).then_some((difference.share() * missed + kept, difference))
+            (serves && missed > 0.0).then_some((missed + kept, difference))
         };
         let best = differences.iter().filter_map(weigh).max_by(|a, b| a.0.total_cmp(&b.0));
         match best.map(|(_, difference)| self.named(difference)) {

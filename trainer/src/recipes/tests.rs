@@ -30,8 +30,10 @@ fn check<R: Recipe>(flags: &[&str]) {
     let (recipe, mut weights) = R::prepare(&data, &inputs, &settings).unwrap();
     let random = &mut seeded(1, &[]);
     // Biases start at zero, where leaving one out would not show.
-    for value in weights.values_mut().flat_map(|matrix| &mut matrix.values) {
-        *value += random.random_range(-0.1..0.1);
+    for (name, matrix) in &mut weights {
+        // A table's row 0 stands under unknown tokens, and stays zero in training too.
+        let kept = if matches!(&**name, "embedding" | "importance") { matrix.columns } else { 0 };
+        matrix.values[kept..].iter_mut().for_each(|value| *value += random.random_range(-0.1..0.1));
     }
     let bytes =
         ModelFile::write(recipe.card(), recipe.vocabulary(), &weights, R::EMBEDDING_PRECISION)
