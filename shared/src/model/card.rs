@@ -65,29 +65,36 @@ impl Card {
 pub struct Calibration {
     /// How far the search cosine tempers the head's logit.
     pub tempering: f32,
+    /// Under this search cosine, tempering counts against a duplicate whatever the head says.
+    #[serde(default)]
+    pub least_cosine: f32,
     pub slope: f32,
     pub bias: f32,
 }
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { tempering: 0.0, slope: 1.0, bias: 0.0 }
+        Self { tempering: 0.0, least_cosine: 0.0, slope: 1.0, bias: 0.0 }
     }
 }
 
 impl Calibration {
     /// Draws in the head's extreme logits, then makes it surer where the search cosine agrees with
-    /// it and less sure where not. Away from Quora that ranks pairs better. It never turns a sign.
+    /// it and less sure where not. Away from Quora that ranks pairs better.
+    /// Only a cosine under the least can turn a sign.
     pub fn temper(&self, logit: f32, search_cosine: f32) -> f32 {
         /// About where Quora's duplicates part from its other pairs.
         const EVEN_COSINE: f32 = 0.8;
         /// Past this, a logit grows only as its logarithm.
         const KNEE: f32 = 2.0;
+        /// What a cosine that falls short by 1 takes from the logit.
+        const SHORTFALL_WEIGHT: f32 = 12.0;
         if self.tempering == 0.0 {
             return logit;
         }
         let agreement = logit.signum() * (search_cosine - EVEN_COSINE);
         KNEE * libm::asinhf(logit / KNEE) * libm::expf(self.tempering * agreement)
+            - SHORTFALL_WEIGHT * (self.least_cosine - search_cosine.max(0.0)).max(0.0)
     }
 
     pub fn probability(&self, tempered: f32) -> f64 {

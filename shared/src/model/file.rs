@@ -136,8 +136,8 @@ impl<'a> ModelFile<'a> {
             return Err(damaged("its contents do not match their checksum"));
         }
         let card: Card = serde_json::from_value(envelope.card).map_err(damaged)?;
-        let Calibration { tempering, slope, bias } = card.calibration;
-        if [card.unknown_length, 100.0 * tempering, slope, bias]
+        let Calibration { tempering, least_cosine, slope, bias } = card.calibration;
+        if [card.unknown_length, 100.0 * tempering, least_cosine, slope, bias]
             .iter()
             .any(|value| value.abs() > MAX_WEIGHT)
         {

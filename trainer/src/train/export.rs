@@ -15,6 +15,9 @@ use crate::metrics::{self, Outcome};
 
 /// A pair is `related` if it is as close as this share of the held-out duplicates are.
 const RELATED_RECALL: f64 = 0.98;
+/// Even at a cosine of 0.6, only 3% of the labelled neighbours are duplicates. The head also learns
+/// rewordings that share no word, and further down it takes two unrelated complaints for those.
+const LEAST_COSINE: f32 = 0.5;
 
 pub fn scores(model: &Model, pairs: &[Pair]) -> Result<Vec<Score>> {
     let score = |Pair { questions: [first, second], .. }: &Pair| {
@@ -59,12 +62,14 @@ pub fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
 pub fn finish(draft: &[u8], data: &Data, tempering: f32) -> Result<Vec<u8>> {
     let mut file = ModelFile::parse(draft)?;
     let load = |file: &ModelFile| anyhow::Ok(Model::from_bytes(&file.to_bytes()?)?);
-    file.card.calibration.tempering = tempering;
+    let tempered = Calibration { tempering, least_cosine: LEAST_COSINE, ..Calibration::default() };
+    file.card.calibration = tempered;
     let uncalibrated = scores(&load(&file)?, &data.calibration)?;
     let labelled = uncalibrated.iter().zip(&data.calibration);
     let logits: Vec<_> =
         labelled.filter_map(|(score, pair)| Some((score.logit?, pair.label))).collect();
-    file.card.calibration = Calibration { tempering, ..calibrate(&logits) };
+    let Calibration { slope, bias, .. } = calibrate(&logits);
+    file.card.calibration = Calibration { slope, bias, ..tempered };
 
     let model = load(&file)?;
     let held_out = if data.calibration.is_empty() { &data.valid } else { &data.calibration };
