@@ -30,9 +30,9 @@ const MEASURED_QUERIES: usize = 500;
 const ORDER_PULL: f64 = 2e-3;
 const VERDICT_PULL: f64 = 5e-4;
 /// The network has read these texts, so it is misled about half as often again on others'.
-const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.034 };
-/// A merged row may get deleted, so that takes odds of about five to one at least.
-const MERGE_LIMITS: Limits = Limits { least_percent: 83, misled: 0.02 };
+const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.0335 };
+/// A merged row may get deleted, so that takes odds of four to one at least.
+const MERGE_LIMITS: Limits = Limits { least_percent: 80, misled: 0.04 };
 
 /// The signals whose weights each fit moves. No query here is a bare keyword, so the weights that find one stay.
 const ORDER: Signals = Signals {
