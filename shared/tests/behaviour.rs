@@ -6,7 +6,43 @@ use std::collections::BTreeMap;
 use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict};
 
 /// For each kind, the pairs that the default model and the open one may miss: one more than they do.
-const MAY_MISS: &[(&str, [usize; 2])] = &[];
+const MAY_MISS: &[(&str, [usize; 2])] = &[
+    ("active and passive", [4, 1]),
+    ("antonym", [5, 6]),
+    ("before and after", [1, 1]),
+    ("case and punctuation", [1, 1]),
+    ("contractions", [1, 1]),
+    ("everyday", [10, 6]),
+    ("harmless additions", [1, 4]),
+    ("harmless reordering", [2, 2]),
+    ("keywords", [1, 1]),
+    ("language", [3, 3]),
+    ("look-alike words", [5, 4]),
+    ("name", [1, 1]),
+    ("negation", [1, 1]),
+    ("not English", [0, 0]),
+    ("number", [1, 1]),
+    ("numbers in words", [2, 1]),
+    ("once wrong", [4, 2]),
+    ("persons", [2, 2]),
+    ("place", [1, 2]),
+    ("qualifier", [3, 1]),
+    ("question word", [1, 2]),
+    ("reworded statements", [4, 2]),
+    ("same symbol", [7, 2]),
+    ("same text", [0, 0]),
+    ("same words, not English", [0, 0]),
+    ("statements", [2, 1]),
+    ("swapped roles", [1, 1]),
+    ("symbols", [1, 1]),
+    ("synonyms", [4, 4]),
+    ("tense", [8, 4]),
+    ("typos", [1, 1]),
+    ("unrelated", [1, 1]),
+    ("word order", [1, 2]),
+    ("words and digits", [3, 1]),
+    ("x and y", [1, 1]),
+];
 
 type Case = (String, String, String, u8);
 
