@@ -1,6 +1,6 @@
 //! The words that `explain` names.
 
-use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict, text::Text};
+use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, text::Text};
 
 fn words(question: &str) -> Vec<String> {
     Text::beginning_of(question).words.iter().map(String::from).collect()
@@ -44,7 +44,8 @@ fn the_one_word_that_tells_two_questions_apart_is_named_amid_harmless_changes_to
             let named =
                 Vec::from_iter(reason.words.iter().flatten().filter(|word| !word.is_empty()));
             let others = named.iter().filter(|word| !facts.contains(word)).count();
-            if answer.verdict == Verdict::Duplicate || others == named.len() || others > 1 {
+            let is_called_the_same = reason.text.ends_with("mean the same here.");
+            if is_called_the_same || others == named.len() || others > 1 {
                 missed.push(format!("{first} | {second} | {}", reason.text));
             }
         }

@@ -124,11 +124,13 @@ pub struct Score {
 }
 
 impl Score {
+    fn is_doubtful(&self) -> bool {
+        DOUBTFUL.contains(&self.probability) && !self.notes.contains(&Note::SpellingOnly)
+    }
+
     /// The verdict for a reader, as a heading and a sentence. A middling probability is doubt.
     pub fn in_words(&self) -> (&'static str, &'static str) {
-        let doubtful =
-            DOUBTFUL.contains(&self.probability) && !self.notes.contains(&Note::SpellingOnly);
-        match (self.verdict, doubtful) {
+        match (self.verdict, self.is_doubtful()) {
             (Verdict::Duplicate, false) => ("Duplicate", "One answer would serve both."),
             (Verdict::Duplicate, true) => (
                 "Duplicate, perhaps",

@@ -78,6 +78,7 @@ pub(super) fn find(
     let pieces: usize = sides.iter().map(|question| question.encoding.tokens.len()).sum();
     differences.truncate((MOST_PIECES / pieces).max(4));
     match score.verdict {
+        Verdict::Duplicate if score.is_doubtful() => inquiry.why_in_doubt(&differences),
         Verdict::Duplicate => inquiry.why_the_same(&differences),
         _ => inquiry.why_not(&differences, score.verdict == Verdict::Different && !shares_a_word),
     }
@@ -163,7 +164,8 @@ impl Inquiry<'_> {
         (side, self.model.encode_text(Text { words: Words::new(words.join(" ")), cut: false }))
     }
 
-    fn why_not<'d>(&self, differences: &'d [Difference], unrelated: bool) -> Reason {
+    /// Each difference with its effect, the greatest first.
+    fn weighed<'d>(&self, differences: &'d [Difference]) -> Vec<(f32, &'d Difference)> {
         // What the pair gains without the difference, and what one question loses by it alone. The
         // second finds a difference that others would mask.
         let weigh = |difference: &'d Difference| {
@@ -174,6 +176,21 @@ impl Inquiry<'_> {
         };
         let mut weighed: Vec<(f32, &Difference)> = differences.iter().map(weigh).collect();
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        weighed
+    }
+
+    fn why_in_doubt(&self, differences: &[Difference]) -> Reason {
+        match self.weighed(differences).first().map(|(_, difference)| self.named(difference)) {
+            Some(words) => Reason {
+                text: format!("The doubt comes most from {}.", contrast(&words)),
+                words: vec![words],
+            },
+            None => Reason::plain("No one word decides it."),
+        }
+    }
+
+    fn why_not(&self, differences: &[Difference], unrelated: bool) -> Reason {
+        let weighed = self.weighed(differences);
         let Some(&(effect, first)) = weighed.first() else {
             return Reason::plain("No one word decides it.");
         };

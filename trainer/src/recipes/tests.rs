@@ -84,7 +84,10 @@ fn check<R: Recipe>(flags: &[&str]) {
         download(&learner.learned).unwrap()
     };
     let expected = trained_on(&Engine::Cpu);
-    assert!(expected.values().zip(weights.values()).all(|(after, before)| after != before));
+    for ((name, after), before) in expected.iter().zip(weights.values()) {
+        // The gate's bias scales every piece alike, which a sum at length 1 does not show.
+        assert!(after != before || name == "gate.bias", "{name}");
+    }
     for engine in other_engines() {
         for ((name, found), expected) in trained_on(&engine).iter().zip(expected.values()) {
             agree(found, expected).unwrap_or_else(|error| panic!("{name}: {error}"));
