@@ -20,6 +20,8 @@ use crate::{
 /// Enough to fit a slope and a bias closely.
 const CALIBRATION_PAIRS: usize = 8_000;
 const FEWEST_PAIRS: usize = 10;
+/// A neighbour that the starting model is in doubt about may fall either way, and proves no harm.
+const SURELY_DIFFERENT: f32 = 0.3;
 /// Past this, hard negatives are added to the validation pairs.
 const MOST_DUPLICATES_FOR_EACH_OTHER: usize = 3;
 /// With `--open`, the pairs drawn from the model-written questions to train on, and from their
@@ -200,7 +202,7 @@ impl Data {
         };
         let [(_, trained), (collection, held_out)] = [mine(&self.train)?, mine(&self.valid)?];
         self.train.extend(trained);
-        let denied = held_out.iter().filter(|pair| pair.label < 0.5);
+        let denied = held_out.iter().filter(|pair| pair.label < SURELY_DIFFERENT);
         self.hard_negatives = denied.map(|pair| Pair { label: 0.0, ..pair.clone() }).collect();
         self.calibration.extend(held_out);
         // Accuracy on little but duplicates would reward a model that says yes to everything.
