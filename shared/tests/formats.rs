@@ -12,9 +12,12 @@ const FULL: &[u8] = include_bytes!("fixtures/formats/full-1.safetensors");
 #[test]
 fn models_give_the_answers_that_they_gave_when_they_were_saved() {
     let article = include_bytes!("fixtures/formats/article-1.safetensors");
-    for (file, probability, epochs) in
-        [(FULL, 0.587106635922296, 20), (&article[..], 0.9723512259061536, 20)]
-    {
+    let second = include_bytes!("fixtures/formats/full-2.safetensors");
+    for (file, probability, epochs) in [
+        (FULL, 0.587106635922296, 20),
+        (&article[..], 0.9723512259061536, 20),
+        (&second[..], 0.5605880997117647, 20),
+    ] {
         let model = Model::from_bytes(file).unwrap();
         assert_eq!(
             model.compare("Why is ice slippery?", "What makes ice slick?").unwrap().probability,
