@@ -8,7 +8,8 @@ use std::sync::{
 use crate::{Model, model::Question, text::Text};
 
 /// A short question takes about 8 kB. Any that do not fit are encoded each time they are compared.
-const MAX_BYTES: usize = if cfg!(target_family = "wasm") { 250_000_000 } else { 600_000_000 };
+/// A browser has one thread for that, so it keeps the most short questions that it may open.
+const MAX_BYTES: usize = if cfg!(target_family = "wasm") { 900_000_000 } else { 600_000_000 };
 
 pub(super) struct Encodings {
     kept: Vec<OnceLock<Arc<Question>>>,
