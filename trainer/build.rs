@@ -11,12 +11,21 @@ fn main() {
     }
     let ptx = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("kernels.ptx");
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut candidates = env::split_paths(&path).map(|folder| folder.join("nvcc"));
+    let mut candidates = env::split_paths(&path)
+        .map(|folder| folder.join("nvcc").with_extension(env::consts::EXE_EXTENSION));
     let nvcc = candidates.find(|nvcc| nvcc.exists()).expect("nvcc must be on the PATH");
     // nvcc's default is the oldest architecture that it supports, and PTX runs on any later one.
     let status =
-        Command::new(&nvcc).args(["--ptx", "-O3", "-std=c++17", KERNELS, "-o"]).arg(ptx).status();
+        Command::new(&nvcc).args(["--ptx", "-O3", "-std=c++17", KERNELS, "-o"]).arg(&ptx).status();
     assert!(status.is_ok_and(|status| status.success()), "nvcc could not compile {KERNELS}");
+
+    // The driver's own assembler would be the first to see the PTX, and only on a GPU.
+    let mut ptxas = Command::new(nvcc.with_file_name("ptxas"));
+    ptxas.args(
+        env::var("CUDA_COMPUTE_CAP").map(|own| format!("--gpu-name=sm_{}", own.replace('.', ""))),
+    );
+    let status = ptxas.arg(&ptx).arg("-o").arg(ptx.with_extension("cubin")).status();
+    assert!(status.is_ok_and(|status| status.success()), "ptxas could not assemble {KERNELS}");
 
     // Many toolkits are installed where the system's loader does not look.
     for name in ["../lib64", "../lib"] {

@@ -11,11 +11,12 @@ import { build } from "esbuild";
 const site = /** @type {string} */ (process.env.TRUNK_STAGING_DIR);
 const source = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
 
-const MODULES = ["engine", "documents", "site"];
+const MODULES = ["engine", "engine_relaxed", "documents", "site"];
 const COPIES = {
   "asked-before.safetensors": process.env.ASKED_BEFORE_MODEL || source("../shared/model/asked-before.safetensors"),
   "open.safetensors": source("../shared/model/open.safetensors"),
   "asked-before.d.ts": source("js/asked-before.d.ts"),
+  "asked-before.results.d.ts": source("js/asked-before.results.d.ts"),
   "package.json": source("npm/package.json"),
   "README.md": source("npm/README.md"),
   LICENSE: source("../LICENSE"),

@@ -12,10 +12,10 @@ jobs:
   binary:
     strategy:
       matrix:
-        # The older Ubuntu, so that the binaries run with an older C library too.
+        # Not the latest Ubuntu, so that the binaries run with an older C library too.
         include:
-          - { runner: ubuntu-22.04, platform: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, platform: linux-arm64 }
+          - { runner: ubuntu-24.04, platform: linux-x86_64 }
+          - { runner: ubuntu-24.04-arm, platform: linux-arm64 }
           - { runner: macos-latest, platform: macos-arm64 }
           - { runner: windows-latest, platform: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
@@ -23,14 +23,14 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
       - run: cargo install --locked --path trainer --root staged
       - run: staged/bin/asked-before dedupe web/assets/sample-faq.csv
       - run: |
           cp LICENSE docs/model-card.md staged/bin
           tar -czf "asked-before-${{ matrix.platform }}.tar.gz" -C staged/bin .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: "*.tar.gz"
@@ -38,11 +38,11 @@ jobs:
   site:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: ./dev build
       - run: tar -czf asked-before-site.tar.gz -C dist . && npm pack ./dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: site
           path: |
@@ -55,7 +55,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum -- * > ../SHA256SUMS && mv ../SHA256SUMS .

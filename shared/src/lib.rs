@@ -1,9 +1,8 @@
 //! Tells whether two questions ask the same thing.
 //!
 //! Everything here works on bytes and strings, with no file system, and gives the same bits
-//! natively and in WebAssembly. Data flows through the modules in this order:
-//! [`text`], [`features`] and [`vocabulary`], [`network`] (on [`kernels`]), [`model`], and for
-//! many questions at once, [`table`] and [`collection`].
+//! natively and in WebAssembly. A [`Model`] compares two questions. For many at once, [`table`]
+//! reads a file, and [`collection`] searches and groups its rows.
 //!
 //! ```
 //! let model = shared::Model::from_bytes(shared::SHIPPED_MODEL)?;
@@ -14,15 +13,31 @@
 
 pub mod collection;
 pub mod features;
-pub mod kernels;
 pub mod model;
-pub mod network;
-pub mod pages;
-mod parallel;
-pub mod publication;
 pub mod table;
 pub mod text;
+
+// These are for `trainer` and `web` alone, and may change in any release.
+#[doc(hidden)]
+pub mod kernels;
+#[doc(hidden)]
+pub mod model_file;
+#[doc(hidden)]
+pub mod network;
+#[doc(hidden)]
+pub mod pages;
+#[doc(hidden)]
+pub mod publication;
+#[doc(hidden)]
+pub mod scoring;
+#[doc(hidden)]
+pub mod sets;
+#[doc(hidden)]
 pub mod vocabulary;
+
+mod parallel;
+#[cfg(test)]
+mod typescript;
 
 pub use model::{Comparison, Model, Note, Verdict};
 

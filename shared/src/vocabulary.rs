@@ -34,8 +34,9 @@ pub struct Vocabulary {
     unit: Unit,
     /// One entry a line, in row order. Row 0 is empty, and stands in for a question with no token.
     lines: String,
-    starts: FxHashMap<Box<str>, u32>,
-    continuations: FxHashMap<Box<str>, u32>,
+    /// By the hash of the text, which saves a short command most of its start.
+    starts: FxHashMap<u64, u32>,
+    continuations: FxHashMap<u64, u32>,
     longest: usize,
     /// Real words that have no row of their own.
     pub dictionary: Dictionary,
@@ -48,13 +49,15 @@ impl Vocabulary {
     }
 
     pub(crate) fn from_lines(unit: Unit, lines: String) -> Self {
-        let (mut starts, mut continuations) = (FxHashMap::default(), FxHashMap::default());
+        let rows = lines.bytes().filter(|&byte| byte == b'\n').count();
+        let mut starts = FxHashMap::with_capacity_and_hasher(rows, Default::default());
+        let mut continuations = FxHashMap::default();
         let mut longest = 0;
         for (row, entry) in (0..).zip(lines.split('\n')) {
             longest = longest.max(entry.len());
             match entry.strip_prefix("##").filter(|_| unit == Unit::Pieces) {
-                Some(piece) => continuations.insert(piece.into(), row),
-                None => starts.insert(entry.into(), row),
+                Some(piece) => continuations.insert(hash(piece), row),
+                None => starts.insert(hash(entry), row),
             };
         }
         Self { unit, lines, starts, continuations, longest, dictionary: Dictionary::default() }
@@ -70,7 +73,7 @@ impl Vocabulary {
     }
 
     pub fn contains(&self, word: &str) -> bool {
-        self.starts.contains_key(word)
+        self.starts.contains_key(&hash(word))
     }
 
     /// As opposed to a typo, or a word of another language.
@@ -83,7 +86,7 @@ impl Vocabulary {
         let mut tokens = Vec::with_capacity(words.len() + 4);
         for (position, word) in words.iter().enumerate() {
             let mut push = |id| tokens.push(Token { id, word: position });
-            match (self.starts.get(word), self.unit) {
+            match (self.starts.get(&hash(word)), self.unit) {
                 (Some(&row), _) => push(TokenId::Row(row)),
                 (None, Unit::Words) if words.is_stop(position) => {}
                 (None, Unit::Words) => push(unknown(word)),
@@ -105,7 +108,9 @@ impl Vocabulary {
             let table = if continues && run > 0 { &self.continuations } else { &self.starts };
             let (id, length) = (first.len_utf8()..=run.max(first.len_utf8()))
                 .rev()
-                .find_map(|length| Some((TokenId::Row(*table.get(&rest[..length])?), length)))
+                .find_map(|length| {
+                    Some((TokenId::Row(*table.get(&hash(&rest[..length]))?), length))
+                })
                 .unwrap_or_else(|| (unknown(&rest[..first.len_utf8()]), first.len_utf8()));
             push(id);
             continues = run > 0;
@@ -114,8 +119,12 @@ impl Vocabulary {
     }
 }
 
+fn hash(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
+}
+
 fn unknown(text: &str) -> TokenId {
-    TokenId::Unknown(xxh3_64(text.as_bytes()))
+    TokenId::Unknown(hash(text))
 }
 
 fn without_latin_accents(word: &str) -> String {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict};
+use shared::{Model, OPEN_MODEL, SHIPPED_MODEL, Verdict, kernels::Inputs, model_file::ModelFile};
 
 /// For each kind, the pairs that the default model and the open one may miss: one more than they do.
 const MAY_MISS: &[(&str, [usize; 2])] = &[
@@ -83,4 +83,37 @@ fn each_built_in_model_keeps_its_pass_rate_in_every_kind() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn coarse_inputs_hardly_move_a_probability() {
+    let cases = cases();
+    let pairs = Vec::from_iter(
+        cases
+            .iter()
+            .filter(|case| !matches!(&*case.0, "same text" | "unrelated"))
+            .map(|case| [&*case.1, &case.2]),
+    );
+    for bytes in [SHIPPED_MODEL, OPEN_MODEL] {
+        let [coarse, fine] = [Inputs::Coarse, Inputs::Fine].map(|rounding| {
+            let mut file = ModelFile::parse(bytes).unwrap();
+            file.coarse = rounding;
+            Model::from_file(file).unwrap().score_pairs(&pairs).unwrap()
+        });
+        let moves = coarse.iter().zip(&fine).map(|(a, b)| (a.probability - b.probability).abs());
+        let mean = moves.sum::<f64>() / pairs.len() as f64;
+        assert!(0.0 < mean && mean < 0.004, "{mean}");
+    }
+}
+
+#[test]
+fn a_pair_s_score_does_not_depend_on_the_pairs_beside_it() {
+    let (model, cases) = (Model::from_bytes(SHIPPED_MODEL).unwrap(), cases());
+    let pairs = Vec::from_iter(cases.iter().step_by(7).map(|case| [&*case.1, &case.2]));
+    for (score, [first, second]) in model.score_pairs(&pairs).unwrap().iter().zip(&pairs) {
+        assert_eq!(
+            *score,
+            model.score(&model.encode(first).unwrap(), &model.encode(second).unwrap())
+        );
+    }
 }

@@ -4,6 +4,8 @@
 use shared::{
     Model, SHIPPED_MODEL,
     collection::{Builder, SearchOptions},
+    kernels::Inputs,
+    model_file::ModelFile,
     table::Questions,
 };
 
@@ -18,12 +20,15 @@ fn models_give_the_answers_that_they_gave_when_they_were_saved() {
         (&article[..], 0.9723512259061536, 20),
         (&second[..], 0.5605880997117647, 20),
     ] {
-        let model = Model::from_bytes(file).unwrap();
-        assert_eq!(
-            model.compare("Why is ice slippery?", "What makes ice slick?").unwrap().probability,
-            probability
-        );
-        assert_eq!(model.card().history.len(), epochs);
+        // Every layer's inputs were rounded finely then, and most are rounded coarsely now.
+        for (rounding, tolerance) in [(Inputs::Fine, 1e-4), (Inputs::Coarse, 0.005)] {
+            let mut file = ModelFile::parse(file).unwrap();
+            file.coarse = rounding;
+            let model = Model::from_file(file).unwrap();
+            let found = model.compare("Why is ice slippery?", "What makes ice slick?").unwrap();
+            assert!((found.probability - probability).abs() < tolerance, "{}", found.probability);
+            assert_eq!(model.card().history.len(), epochs);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use safetensors::{SafeTensors, tensor::TensorView};
 use shared::{
     Model,
     collection::{Builder, Criterion, Grouper, Report, SearchOptions},
-    model::ModelFile,
+    model_file::ModelFile,
     table::{PairReader, Questions},
 };
 use xxhash_rust::xxh3::xxh3_64;

@@ -72,6 +72,7 @@ fn spellings_of_one_thing_meet() {
             "i am sure they have we will he would do not do not",
         ),
         ("cafe\u{301} ＡＢＣ co\u{ad}op\u{a0}“x”", "café abc coop x"),
+        ("Caf&Eacute; &ndash; it&rsquo;s &#X41;&nbsp;B", "café it is a b"),
         ("I&#39;m in R&D", "i am in r and d"),
     ]);
 }

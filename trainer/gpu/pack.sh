@@ -18,4 +18,6 @@ cp -R "$root/trainer/bench" "$root/trainer/gpu" "$pack/trainer"
 rm -f "$out"/asked-before-gpu.tar.xz.*
 tar -C "$staging" -c asked-before-gpu | xz -T0 -2 | split -b 60000000 - "$out/asked-before-gpu.tar.xz."
 ls -l "$out"
+cuda=$(ldd "$pack/asked-before" | sed -n 's/.*libcublas\.so\.\([0-9]*\) .*/\1/p')
+echo "It needs the libraries of CUDA $cuda, and a driver as new as the toolkit (580 or later for CUDA 13)."
 echo "On the GPU machine: cat asked-before-gpu.tar.xz.* | tar -xJ"

@@ -4,13 +4,16 @@
 mod messages;
 
 mod commands;
+mod data;
 mod device;
 mod files;
+mod learning;
 mod metrics;
 mod ops;
 mod progress;
 mod random;
 mod recipes;
+mod settings;
 mod train;
 mod unchecked;
 

@@ -1,5 +1,10 @@
 /// <reference lib="dom" />
 
+import type * as results from "./asked-before.results.js";
+import type { AlignedWord, Decision, Format, Reason, Row } from "./asked-before.results.js";
+
+export type { AlignedWord, Decision, Format, Progress as JobProgress, Reading, Reason, Row, Verdict } from "./asked-before.results.js";
+
 export interface Progress {
   /** Bytes of the model so far. */
   loaded: number;
@@ -15,50 +20,16 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
-export interface JobProgress {
-  done: number;
-  total: number;
-}
-
 /** For the calls that can take long. Other calls are answered meanwhile. */
 export interface JobOptions {
-  onProgress?(progress: JobProgress): void;
+  onProgress?(progress: results.Progress): void;
   /** Aborting it stops the work, and rejects the call. */
   signal?: AbortSignal;
 }
 
-export type Verdict = "duplicate" | "related" | "different";
-
-export interface AlignedWord {
-  word: string;
-  /** The position of the word in the other question that it attends to most. */
-  partner: number;
-  /** The share of its attention that goes there. */
-  attention: number;
-  likeness: "same" | "alike" | "unmatched";
-}
-
-export interface Comparison {
-  /** That the two are duplicates, from 0 to 1. */
-  probability: number;
-  verdict: Verdict;
-  /** exp(-Manhattan distance) of the two sentence vectors. */
-  similarity: number;
-  /** How near the topics are. */
-  closeness: number;
-  /** The 15 token and fuzzy features, by name. */
-  features: Record<string, number>;
-  notes: ("nothing_to_compare" | "spelling_only" | "cut")[];
+export interface Comparison extends results.Score {
   /** Each question's normalised words. Empty for a model of the article's recipe. */
   alignment: [AlignedWord[], AlignedWord[]];
-}
-
-/** The words that decided an answer, found by changing them and asking the model again. */
-export interface Reason {
-  /** A sentence, such as: They differ in “dogs” / “cats”. */
-  text: string;
-  /** The normalised words that it names, as the first question's and the second's. One is "" if the other has no counterpart. */
-  words: [string, string][];
 }
 
 /** What a call rejects with when a file cannot be fetched or read. */
@@ -69,18 +40,10 @@ export interface Failure extends Error {
     | "stalled"
     | "redeployed"
     | "forbidden" // The page's host forbids WebAssembly.
-    | "unsupported" // A kind of file that is not read, or a browser that is too old.
-    | "row"
-    | "damaged"
-    | "empty"
-    | "too_large"
-    | "columns" // Choose among `choices` with the option `columns`.
-    | "pairs" // A file of pairs was opened as a collection. `choices` are its columns.
-    | "sheet" // Choose among `choices` with the option `sheets`.
-    | "header"; // Say which line has the columns' names with the option `header`.
+    | results.ErrorKind; // With "columns", "pairs", "sheet" or "header", make that choice and call again.
   /** The file's name or address. */
   file?: string;
-  place?: { sheet: string | null; line: number | null };
+  place?: results.Place;
   /** The message, without the file and the place. */
   reason?: string;
   choices?: string[];
@@ -108,43 +71,9 @@ export interface Choice {
   lines?: boolean;
 }
 
-/** What was taken from one file or sheet. `question` and the names after it are columns. */
-export interface Reading {
-  file: string;
-  sheet: string | null;
-  /** All that can be chosen. */
-  sheets: string[];
-  columns: string[];
-  /** The line that has the columns' names. */
-  header: number | null;
-  rows: number;
-  question: string;
-  /** Of a pair. */
-  second: string | null;
-  body: string | null;
-  answer: string | null;
-  id: string | null;
-  url: string | null;
-}
-
 export interface CollectionOptions extends JobOptions, Choice {
   /** With several files, one for each, in place of the choice that they share. */
   choices?: (Choice | undefined)[];
-}
-
-export interface Row {
-  /** Its place in the collection, from 0. */
-  row: number;
-  /** Its own id, or else its number from 1. */
-  id: string;
-  /** The question, or its subject if it has a body. */
-  question: string;
-  body?: string;
-  answer?: string;
-  /** As the source has it, so check its scheme before you link to it. */
-  url?: string;
-  /** Every column, by name. */
-  fields: Record<string, string>;
 }
 
 /** A ticket or an issue. With an `id`, the collection's own row for it is left out of the results. */
@@ -154,20 +83,9 @@ export interface Query {
   id?: string | number;
 }
 
-export interface Match extends Row {
-  /** That this entry is the query's duplicate, given the rest of the collection. */
-  probability: number;
-  /** `different` only with `all`. */
-  verdict: Verdict;
-  notes: Comparison["notes"];
-  /** The part of the body or answer that holds the query's words, unless the question itself does. */
-  passage: string | null;
-}
+export interface Match extends Row, results.Match {}
 
-export interface Member extends Row {
-  /** Against the representative: the probability, or with `related` the closeness. */
-  score: number;
-}
+export interface Member extends Row, results.Member {}
 
 export interface Group {
   /** Of a topic, its typical question. */
@@ -183,20 +101,10 @@ export interface Criterion {
   related?: boolean;
 }
 
-/** Keeps two rows together or apart, at any threshold. Each is a `Row.row`. */
-export interface Decision {
-  first: number;
-  second: number;
-  duplicate: boolean;
-}
-
 export interface GroupOptions extends JobOptions, Criterion {
   /** Of two decisions on one pair, the later holds. */
   decisions?: Decision[];
 }
-
-/** JSON and XLSX hold every cell exactly. CSV and TSV guard the cells that a spreadsheet would run. */
-export type Format = "csv" | "tsv" | "json" | "jsonl" | "xlsx";
 
 export interface Saved {
   file: Blob;
@@ -204,20 +112,9 @@ export interface Saved {
   notices: string[];
 }
 
-export interface Collection {
-  /** The number of rows. */
-  size: number;
-  columns: string[];
+export interface Collection extends results.Summary {
   /** The first file's column that was read as the question, and the one read as its body, if any. */
   chosenColumns: string[];
-  /** One for each file or sheet. */
-  readings: Reading[];
-  /** What its owner should know of how it was read. */
-  notices: string[];
-  /** The defaults of `duplicates`. */
-  thresholds: { duplicate: number; related: number };
-  /** The same for the same cells in the same order, so decisions can be stored under it. */
-  fingerprint: string;
   /** The best matches first, five by default. With nothing close there are none, unless `all`. */
   search(query: string | Query, options?: { top?: number; all?: boolean }): Promise<Match[]>;
   /** The rows at these places. */
@@ -238,13 +135,7 @@ export interface Collection {
   close(): void;
 }
 
-export interface ScoredPairs {
-  size: number;
-  duplicates: number;
-  /** The first 50. */
-  preview: { first: string; second: string; probability: number; verdict: Verdict }[];
-  reading: Reading;
-  notices: string[];
+export interface ScoredPairs extends results.Tally {
   /** The file's columns, then `probability` and `verdict`. */
   csv: Blob;
   /** The same, in the format that was asked for. */

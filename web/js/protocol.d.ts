@@ -4,17 +4,25 @@ import type { Choice, Criterion, Decision, Format, JobProgress, Progress, Query 
 
 export type FileSource = { name: string; url: string } | { name: string; contents: Blob | ArrayBuffer };
 
-/** The addresses of the two WebAssembly modules. */
+/** The addresses of the WebAssembly modules. */
 export interface Modules {
   engine: string;
+  /** The engine, built with relaxed SIMD. */
+  relaxed: string;
   documents: string;
+}
+
+/** All that another worker needs to make the same engine, with no download. */
+export interface Copy {
+  build: "engine" | "relaxed";
+  module: WebAssembly.Module;
+  model: Uint8Array<ArrayBuffer>;
 }
 
 export type Call =
   | { call: "load"; version: string; modules: Modules; model: FileSource }
   | { call: "compare"; first: string; second: string; explain: boolean }
   | { call: "predict"; file: FileSource; choice: Choice; format: Format }
-  | { call: "encode"; texts: string[] }
   | { call: "open"; files: { file: FileSource; choice: Choice }[] }
   | { call: "search"; handle: number; query: Query; options: { top: number; all: boolean } }
   | { call: "rows"; handle: number; places: number[] }
@@ -24,6 +32,9 @@ export type Call =
   | { call: "readDecisions"; handle: number; file: FileSource }
   | { call: "writeDecisions"; handle: number; decisions: Decision[]; format: Format }
   | { call: "close"; handle: number }
+  /** These two are from a worker to its helpers. */
+  | { call: "adopt"; version: string; copy: Copy }
+  | { call: "fill"; order: unknown }
   /** Has the id of the call to stop. */
   | { call: "cancel" };
 

@@ -151,6 +151,7 @@ for (const [fault, file, answer, message] of [
 ]) {
   test(`${fault} is named with its address, and Retry recovers`, async () => {
     server.overrides.set(file, answer);
+    if (file.startsWith("engine")) server.overrides.set("engine_relaxed_bg.wasm", answer);
     await page.goto(server.url);
     const alert = await page.getByRole("alert").innerText();
     assert.ok(alert.includes(server.url + file) && alert.includes(message), alert);

@@ -91,7 +91,7 @@ test("on a host that caches everything, a redeploy shows at the next visit, and 
   }
 });
 
-for (const [name, type] of [["worker.js", "text/javascript"], ["engine_bg.wasm", "application/wasm"]]) {
+for (const [name, type] of [["worker.js", "text/javascript"], ["engine_relaxed_bg.wasm", "application/wasm"]]) {
   test(`an old page that meets a new ${name} says so`, async () => {
     serve(name, readFileSync(join(nextSite, name)), type);
     await page.goto(server.url);

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { native, page, run, scratch, serve, server, trainArticleModel } from "./fixture.js";
-import { root } from "./support.js";
+import { native, newPage, page, run, scratch, serve, server, trainArticleModel } from "./fixture.js";
+import { host, root } from "./support.js";
 
 const FAQ = join(root, "web/assets/sample-faq.csv");
 
@@ -46,6 +46,8 @@ test("search and groups are those of the command line, from a file, a gzipped fi
   const [{ results: expected }] = JSON.parse(run("search", FAQ, "--queries", scratch("queries.txt", query), "--json"));
   assert.ok(expected.length > 1);
   run("index", FAQ, "--keep", "answer", "--out", "faq.index");
+  const grouped = run("dedupe", FAQ, "--related");
+  assert.ok(grouped.match(/,false,/g).length > 5 && grouped.match(/,true,/g).length > 5, grouped);
   serve("faq.index", readFileSync(scratch("faq.index")));
   serve("faq.csv.gz", gzipSync(readFileSync(FAQ)));
 
@@ -53,13 +55,43 @@ test("search and groups are those of the command line, from a file, a gzipped fi
     const [found, csv] = await page.evaluate(
       async ([source, query]) => {
         const faq = await model.collection(source);
-        return [await faq.search(query), await (await faq.csv({ threshold: 0.3 })).text()];
+        return [await faq.search(query), await (await faq.csv({ related: true })).text()];
       },
       [source, query],
     );
     assert.deepEqual(found, expected);
-    assert.equal(csv, run("dedupe", FAQ, "--threshold", "0.3"));
+    assert.equal(csv, grouped);
   }
+});
+
+test("the relaxed engine is used, and a host that lacks it gets the same bits from the plain one", async () => {
+  const engines = () => new Set(server.requests.map((url) => url.match(/engine\w*/)?.[0]).filter(Boolean));
+  assert.deepEqual([...engines()], ["engine_relaxed_bg"]);
+  const [older, visitor, pair] = [await host(), await newPage(), ["Why is ice slippery?", "What makes ice slick?"]];
+  older.overrides.set("engine_relaxed_bg.wasm", (response) => response.writeHead(404).end());
+  await visitor.goto(`${older.url}#model`);
+  const answer = await visitor.evaluate(async (pair) => (await (await import("./asked-before.js")).load()).compare(...pair), pair).finally(older.close);
+  assert.deepEqual(answer, native(...pair));
+});
+
+test("a large file is shared among workers, and gives what the command line does", async () => {
+  const suite = readFileSync(join(root, "shared/model/behaviour.csv"), "utf8").trim().split("\n");
+  const pairs = [suite[0], ...Array(4).fill(suite.slice(1)).flat()].join("\n");
+  const places = ["at home", "at work", "on a phone", "in the old version"];
+  const plain = suite.slice(1).filter((row) => !row.includes('"'));
+  const questions = places.flatMap((place) => plain.flatMap((row) => row.split(",").slice(1, 3).map((text) => `${place}: ${text}`))).join("\n");
+  serve("pairs.csv", pairs);
+  serve("many.txt", questions);
+  const [scores, groups] = await page.evaluate(async () => [
+    await (await model.predict("pairs.csv", { format: "json" })).file.text(),
+    await (await (await model.collection("many.txt", { lines: true })).csv()).text(),
+  ]);
+  const expected = run("predict", scratch("many-pairs.csv", pairs)).trim().split("\n").slice(1);
+  assert.deepEqual(JSON.parse(scores).map(({ probability }) => probability), expected.map((row) => Number(row.split(",")[1])));
+  assert.equal(groups, run("dedupe", scratch("many.txt", questions), "--lines"));
+  assert.ok(groups.match(/,false,/g).length > 200);
+  const starts = server.requests.filter((url) => url.includes("worker.js")).length;
+  assert.equal(starts > 1, (await page.evaluate(() => navigator.hardwareConcurrency)) > 1);
 });
 
 test("rows may be strings or objects, and several files make one collection", async () => {

@@ -24,7 +24,7 @@ async function assertRecovers(t, [file, answer, message]) {
 test("a stalled download, a blocked script and a dead host each end in plain words and a Retry that works", async (t) => {
   const faults = [
     ["asked-before.safetensors", stall, "The download stopped"],
-    ["engine_bg.wasm", hang, "The download stopped"],
+    ["engine_relaxed_bg.wasm", hang, "The download stopped"],
     ["worker.js", hang, "The download stopped"],
     ["site_bg.wasm", stall, "the server sent nothing for 20 seconds"],
     ["site.js", drop, "Its script has not arrived"],

@@ -1,10 +1,15 @@
 //! From rows to a collection, in steps short enough to show progress and to stop between.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::VecDeque,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     Collection, Encodings, Progress,
-    index::{Entries, Lexicon, Vectors, encode, meaning_text, saved_key, vector_of},
+    index::{Entries, Lexicon, Vectors, meaning_text, saved_key},
+    order::{Filled, Order},
     rank::is_read_whole,
     shortlist::KMeans,
 };
@@ -16,8 +21,16 @@ use crate::{
 
 /// Entries that one thread encodes, or finds the terms of, in a step.
 const ENTRIES_AT_ONCE: usize = 128;
+/// Of those, the entries that go through the network together.
+const ENCODED_TOGETHER: usize = 32;
 /// Encoding takes about this many times as long as finding terms, or cells, does.
-const ENCODING_COST: usize = 8;
+const ENCODING_COST: usize = 4;
+
+/// Some entries in a row, and for each its codes if an index has them.
+struct Batch {
+    entries: Range<usize>,
+    saved: Vec<Option<Vec<i8>>>,
+}
 
 pub struct Builder {
     model: Arc<Model>,
@@ -27,6 +40,8 @@ pub struct Builder {
     indexes: Vec<IndexFile>,
     encodings: Encodings,
     keeps_encodings: bool,
+    /// The orders that are being filled elsewhere, the oldest first.
+    ordered: VecDeque<(Batch, Order)>,
     vectors: Vectors,
     lexicon: Lexicon,
     k_means: Option<KMeans>,
@@ -39,7 +54,8 @@ impl Builder {
             let cause = "was made with another model, so its questions are encoded again";
             questions.notices.push(format!("{}: the index {cause}", index.name));
         }
-        let width = encode(&model, "").len();
+        let width =
+            Order { texts: vec![String::new()], with_questions: false }.fill(&model).codes[0].len();
         indexes.retain(|index| index.width() == width);
         let entries = Entries::new(&model, &questions);
         let notices = notices(&questions, &entries);
@@ -47,6 +63,7 @@ impl Builder {
         Self {
             encodings: Encodings::new(entries.len()),
             keeps_encodings: true,
+            ordered: VecDeque::new(),
             vectors: Vectors::with_capacity(entries.len(), width),
             lexicon: Lexicon::default(),
             k_means: None,
@@ -76,21 +93,55 @@ impl Builder {
         self.indexes.iter().find_map(|index| index.find(saved_key(text)))
     }
 
-    /// The texts that still need a vector, for a caller that runs [`encode`] on threads of its own.
-    pub fn unencoded(&self) -> Vec<String> {
-        let texts = (self.vectors.len()..self.entries.len()).map(|entry| self.text(entry));
-        texts.filter(|text| self.saved(text).is_none()).collect()
+    fn order(&self, first: usize) -> (Batch, Order) {
+        let entries = first..self.entries.len().min(first + ENCODED_TOGETHER);
+        let (mut saved, mut texts) = (Vec::new(), Vec::new());
+        for text in entries.clone().map(|entry| self.text(entry)) {
+            let codes = self.saved(&text);
+            texts.extend(codes.is_none().then_some(text));
+            saved.push(codes);
+        }
+        let with_questions = self.keeps_encodings && self.encodings.has_room();
+        (Batch { entries, saved }, Order { texts, with_questions })
     }
 
-    /// Takes the codes of [`Self::unencoded`], end to end. Any that are missing are left to the steps.
-    pub fn supply(&mut self, codes: &[i8]) {
-        let mut supplied = codes.chunks_exact(self.vectors.width()).map(<[i8]>::to_vec);
-        for entry in self.vectors.len()..self.entries.len() {
-            let Some(codes) = self.saved(&self.text(entry)).or_else(|| supplied.next()) else {
-                return;
-            };
-            self.vectors.push(&codes);
+    fn accept(&mut self, Batch { entries, saved }: Batch, Filled { codes, questions }: Filled) {
+        let (mut codes, mut questions) = (codes.into_iter(), questions.into_iter());
+        for (entry, saved) in entries.zip(saved) {
+            let is_whole = is_read_whole(self.entries.row(&self.questions, entry).question());
+            if saved.is_none()
+                && let Some(question) = questions.next().filter(|_| is_whole)
+            {
+                self.encodings.offer(entry, question);
+            }
+            self.vectors.push(&saved.or_else(|| codes.next()).unwrap_or_default());
         }
+    }
+
+    /// About how much text is left to encode, to tell whether other workers are worth starting.
+    #[doc(hidden)]
+    pub fn bytes_to_encode(&self) -> usize {
+        let left = self.vectors.len()..self.entries.len();
+        if self.indexes.is_empty() { left.map(|entry| self.text(entry).len()).sum() } else { 0 }
+    }
+
+    /// For a caller that has workers of its own. It must [`Self::supply`] every order, in turn,
+    /// before it takes a step.
+    #[doc(hidden)]
+    pub fn next_order(&mut self) -> Option<&Order> {
+        let first = self.ordered.back().map_or(self.vectors.len(), |(last, _)| last.entries.end);
+        let order = (first < self.entries.len()).then(|| self.order(first))?;
+        self.ordered.push_back(order);
+        self.ordered.back().map(|(_, order)| order)
+    }
+
+    /// Takes what [`Order::fill_and_pack`] gave for the oldest order.
+    #[doc(hidden)]
+    pub fn supply(&mut self, packed: &[f32]) -> Progress {
+        if let Some((batch, order)) = self.ordered.pop_front() {
+            self.accept(batch, order.unpack(&self.model, packed));
+        }
+        self.progress()
     }
 
     fn next_entries(&self, done: usize) -> Vec<usize> {
@@ -99,18 +150,14 @@ impl Builder {
 
     /// Encodes some more of the questions, which is all that [`Self::to_index`] needs.
     pub fn encode_step(&mut self) -> Progress {
-        let vector = |&entry: &usize| {
-            let (model, text) = (&*self.model, self.text(entry));
-            let keeps = self.keeps_encodings && self.encodings.has_room() && is_read_whole(&text);
-            self.saved(&text).unwrap_or_else(|| match keeps {
-                true => vector_of(model, &text, |question| {
-                    self.encodings.get(model, entry, || question.clone()).search_vector().into()
-                }),
-                false => encode(model, &text),
-            })
+        let entries = self.next_entries(self.vectors.len());
+        let fill = |&first: &usize| {
+            let (batch, order) = self.order(first);
+            (batch, order.fill(&self.model))
         };
-        for codes in parallel::map(&self.next_entries(self.vectors.len()), vector) {
-            self.vectors.push(&codes);
+        let firsts = Vec::from_iter(entries.into_iter().step_by(ENCODED_TOGETHER));
+        for (batch, filled) in parallel::map(&firsts, fill) {
+            self.accept(batch, filled);
         }
         Progress { done: self.vectors.len(), total: self.entries.len() }
     }
@@ -135,9 +182,13 @@ impl Builder {
         } else {
             self.k_means.get_or_insert_with(|| KMeans::new(&self.vectors)).step(&self.vectors);
         }
+        self.progress()
+    }
+
+    fn progress(&self) -> Progress {
         let in_cells = self.k_means.as_ref().map_or(0, KMeans::done);
         let done = ENCODING_COST * self.vectors.len() + self.lexicon.len() + in_cells;
-        Progress { done, total: (ENCODING_COST + 2) * count }
+        Progress { done, total: (ENCODING_COST + 2) * self.entries.len() }
     }
 
     /// Takes any steps that are left.

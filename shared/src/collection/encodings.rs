@@ -26,10 +26,13 @@ impl Encodings {
     }
 
     pub fn get(&self, model: &Model, entry: usize, text: impl FnOnce() -> Text) -> Arc<Question> {
-        if let Some(kept) = self.kept[entry].get() {
-            return kept.clone();
-        }
-        let question = Arc::new(model.encode_text(text()));
+        let kept = self.kept[entry].get().cloned();
+        kept.unwrap_or_else(|| self.offer(entry, model.encode_text(text())))
+    }
+
+    /// Keeps it, if there is room.
+    pub fn offer(&self, entry: usize, question: Question) -> Arc<Question> {
+        let question = Arc::new(question);
         if self.has_room() {
             self.bytes.fetch_add(question.bytes(), Relaxed);
             self.kept[entry].get_or_init(|| question.clone());

@@ -2,7 +2,7 @@
 //!
 //! Rows pass through four stages, each a module. `index` gives them meaning vectors and terms.
 //! `shortlist` picks the few entries that are near a query by either. `rank` measures those, and
-//! orders and judges them with the model's [`Ranker`]. `group` does that for every entry in turn.
+//! orders and judges them with the model's ranker. `group` does that for every entry in turn.
 //!
 //! ```
 //! use shared::{collection::{Builder, SearchOptions}, table::Questions};
@@ -22,8 +22,10 @@ mod described;
 mod encodings;
 mod group;
 mod index;
+mod order;
 mod rank;
 mod shortlist;
+mod summary;
 
 use std::sync::{Arc, OnceLock};
 
@@ -35,16 +37,21 @@ use crate::{
     table::{Questions, Row},
 };
 pub use builder::Builder;
-pub use described::Described;
+pub use described::{Described, WithRow};
 use encodings::Encodings;
 pub use group::{Criterion, Decision, Group, Grouper, Member, Overlap, Pass, Report};
-pub use index::encode;
 use index::{Entries, Ids, Lexicon, Vectors};
-pub use rank::{Evidence, MAX_RESULTS, Match, Query, SearchOptions};
+#[doc(hidden)]
+pub use order::Order;
+#[doc(hidden)]
+pub use rank::Evidence;
+pub use rank::{MAX_RESULTS, Match, Query, SearchOptions};
 use shortlist::Cells;
+pub use summary::Summary;
 
 /// How far some work in steps has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Progress {
     pub done: usize,
     pub total: usize,

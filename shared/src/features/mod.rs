@@ -1,5 +1,6 @@
 //! The features article's 15 token and fuzzy features, by its names and formulas.
 
+#[doc(hidden)]
 pub mod fuzzy;
 mod overlap;
 mod partial;
@@ -59,6 +60,7 @@ impl Features {
     }
 
     /// The values as a network takes them: each within 0 to 1, however long the questions are.
+    #[doc(hidden)]
     pub fn scaled(&self) -> [f32; COUNT] {
         let mut values = self.0;
         values[8] /= values[8] + 5.0;

@@ -1,5 +1,3 @@
-use crate::vectorised;
-
 /// The longest run of characters in both strings, over the shorter length plus one.
 pub(super) fn ratio(a: &str, b: &str) -> f64 {
     let characters = |text: &str| text.chars().collect::<Vec<_>>();
@@ -10,30 +8,25 @@ pub(super) fn ratio(a: &str, b: &str) -> f64 {
     }
 }
 
-fn of_characters<T: Copy + Eq>(a: &[T], b: &[T]) -> f64 {
-    /// Each character of the longer string is compared with this many of the shorter at once.
-    const LANES: usize = 32;
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    // Every way to lay one along the other is a lane, which counts its current run. Where a lane
-    // hangs over an end, `inside` masks it.
-    let Some(&filler) = short.first() else { return 0.0 };
-    let padded = [&[filler; LANES][..], short, &[filler; LANES]].concat();
-    let inside = [&[0; LANES][..], &vec![u16::MAX; short.len()], &[0; LANES]].concat();
-    let mut longest = [0u16; LANES];
-    vectorised!(for shift in (0..long.len() + short.len()).step_by(LANES) {
-        // Lane 0 sets `long[at]` beside `padded[at + shift + LANES - long.len()]`.
-        let first = long.len().saturating_sub(shift + LANES);
-        let start = first + shift + LANES - long.len();
-        let windows =
-            padded[start..].array_windows::<LANES>().zip(inside[start..].array_windows::<LANES>());
-        let mut runs = [0u16; LANES];
-        for (&own, (others, inside)) in long[first..].iter().zip(windows) {
-            for lane in 0..LANES {
-                let matches = u16::from(others[lane] == own).wrapping_neg() & inside[lane];
-                runs[lane] = runs[lane].wrapping_add(1) & matches;
-                longest[lane] = longest[lane].max(runs[lane]);
-            }
+fn of_characters<T: Copy + Ord + Into<u32>>(a: &[T], b: &[T]) -> f64 {
+    /// The places of `b` are chained by the low bits of their characters.
+    const CHAINS: usize = 128;
+    let chain = |character: T| character.into() as usize % CHAINS;
+    let mut latest = [usize::MAX; CHAINS];
+    let before = |(place, &own): (usize, &T)| std::mem::replace(&mut latest[chain(own)], place);
+    let before = Vec::from_iter(b.iter().enumerate().map(before));
+
+    let (mut longest, mut at) = (0, 0);
+    while at < a.len() {
+        let mut place = latest[chain(a[at])];
+        while let Some(&earlier) = before.get(place) {
+            let same = |(a, b): &(&T, &T)| a == b;
+            let after = a[at..].iter().zip(&b[place..]).take_while(same).count();
+            let behind = a[..at].iter().rev().zip(b[..place].iter().rev()).take_while(same).count();
+            (longest, place) = (longest.max(behind + after), earlier);
         }
-    });
-    f64::from(longest.into_iter().max().unwrap_or(0)) / (short.len() + 1) as f64
+        // No longer run fits between two places that are this near.
+        at += longest + 1;
+    }
+    longest as f64 / (a.len().min(b.len()) + 1) as f64
 }

@@ -1,6 +1,11 @@
 //! Soft alignment: each piece of a question is set beside what it attends to in the other.
 
-use super::{add_scaled, dot};
+use std::{borrow::Cow, iter::repeat_n};
+
+use super::{
+    product::{BLOCK, product},
+    vector::{exp, largest, pool_larger, sum},
+};
 use crate::vectorised;
 
 /// Attention's weight on the dot product of two pieces in context: near 1 / sqrt(their width).
@@ -27,78 +32,89 @@ pub fn comparison_width(width: usize, clues: usize) -> usize {
 /// Writes each side's comparison rows, and returns each side's attention: [own][other].
 pub fn align(width: usize, sides: [Attending; 2], rows: [&mut [f32]; 2]) -> [Vec<f32>; 2] {
     let counts = sides.map(|side| side.pieces.len() / width);
-    let mut attention = [(); 2].map(|()| vec![0.0; counts[0] * counts[1]]);
-    let mut best_cosine = counts.map(|count| vec![-1.0f32; count]);
-    let row =
-        |values, index: usize| -> &[f32] { &<[f32]>::split_at(values, index * width).1[..width] };
-    vectorised!({
-        for i in 0..counts[0] {
-            for j in 0..counts[1] {
-                let cosine = dot(row(sides[0].directions, i), row(sides[1].directions, j));
-                let context = dot(row(sides[0].pieces, i), row(sides[1].pieces, j));
-                let logit = ALIGNMENT_DOT * context + ALIGNMENT_COSINE * cosine;
-                attention[0][i * counts[1] + j] = logit;
-                attention[1][j * counts[0] + i] = logit;
-                best_cosine[0][i] = best_cosine[0][i].max(cosine);
-                best_cosine[1][j] = best_cosine[1][j].max(cosine);
-            }
-        }
-        for (side, rows) in rows.into_iter().enumerate() {
-            let (own, other) = (sides[side], sides[1 - side]);
-            let clues = own.clues.len() / counts[side];
-            let rows = rows.chunks_exact_mut(comparison_width(width, clues));
-            let weights = attention[side].chunks_exact_mut(counts[1 - side]);
-            for (i, (comparison, weights)) in rows.zip(weights).enumerate() {
-                softmax(weights);
-                compare(row(own.pieces, i), weights, other.pieces, comparison);
-                comparison[4 * width] = best_cosine[side][i];
-                comparison[4 * width + 1..].copy_from_slice(&own.clues[i * clues..][..clues]);
-            }
-        }
+    let columns = counts[1].next_multiple_of(BLOCK);
+    let [contexts, cosines] = [sides.map(|side| side.pieces), sides.map(|side| side.directions)]
+        .map(|[first, second]| product(first, &transposed(second, width, columns), columns));
+
+    let mut logits = Vec::with_capacity(counts[0] * counts[1]);
+    let mut best_cosine = counts.map(|count| vec![f32::MIN; count]);
+    let [first_best, second_best] = &mut best_cosine;
+    vectorised!(for (row, best) in first_best.iter_mut().enumerate() {
+        let [contexts, cosines] =
+            [&contexts, &cosines].map(|all| &all[row * columns..][..counts[1]]);
+        let logit = |(context, cosine)| ALIGNMENT_DOT * context + ALIGNMENT_COSINE * cosine;
+        logits.extend(contexts.iter().zip(cosines).map(logit));
+        *best = largest(cosines);
+        pool_larger(second_best, cosines);
     });
+    let from_second = transposed(&logits, counts[1], counts[0]);
+    let mut attention = [logits, from_second];
+
+    for (side, rows) in rows.into_iter().enumerate() {
+        let (own, other) = (sides[side], sides[1 - side]);
+        vectorised!(softmax(&mut attention[side], counts[1 - side]));
+        let columns = width.next_multiple_of(BLOCK);
+        let aligned = product(&attention[side], &widened(other.pieces, width, columns), columns);
+        let clues = own.clues.len() / counts[side];
+        let rows = rows.chunks_exact_mut(comparison_width(width, clues));
+        vectorised!(for (at, row) in rows.enumerate() {
+            compare(&own.pieces[at * width..][..width], &aligned[at * columns..][..width], row);
+            row[4 * width] = best_cosine[side][at];
+            row[4 * width + 1..].copy_from_slice(&own.clues[at * clues..][..clues]);
+        });
+    }
     attention
 }
 
+/// [rows][width] to [width][columns], padded with zeros.
+fn transposed(rows: &[f32], width: usize, columns: usize) -> Vec<f32> {
+    let mut turned = vec![0.0; width * columns];
+    // A cache line of the result at a time. Its rows lie so far apart that they evict each other.
+    for (block, rows) in rows.chunks(16 * width).enumerate() {
+        for (at, turned) in turned.chunks_exact_mut(columns).enumerate() {
+            for (own, row) in turned[16 * block..].iter_mut().zip(rows.chunks_exact(width)) {
+                *own = row[at];
+            }
+        }
+    }
+    turned
+}
+
+/// [rows][width] to [rows][columns], padded with zeros.
+fn widened(rows: &[f32], width: usize, columns: usize) -> Cow<'_, [f32]> {
+    if width == columns {
+        return rows.into();
+    }
+    let padded = |row| <[f32]>::iter(row).chain(repeat_n(&0.0, columns - width));
+    rows.chunks_exact(width).flat_map(padded).copied().collect()
+}
+
+/// Over each row of that width.
 #[inline(always)]
-pub fn softmax(logits: &mut [f32]) {
-    let largest = logits.iter().fold(f32::MIN, |largest, &logit| largest.max(logit));
+pub fn softmax(logits: &mut [f32], width: usize) {
+    for row in logits.chunks_exact_mut(width) {
+        let largest = largest(row);
+        row.iter_mut().for_each(|logit| *logit -= largest);
+    }
     // The floor keeps weights clear of the subnormal floats, which are slow.
-    logits.iter_mut().for_each(|logit| *logit = libm::expf((*logit - largest).max(-30.0)));
-    let scale = 1.0 / logits.iter().sum::<f32>();
-    logits.iter_mut().for_each(|weight| *weight *= scale);
+    for logit in logits.iter_mut() {
+        *logit = exp(if *logit < -30.0 { -30.0 } else { *logit });
+    }
+    for row in logits.chunks_exact_mut(width) {
+        let scale = 1.0 / sum(row);
+        row.iter_mut().for_each(|weight| *weight *= scale);
+    }
 }
 
 #[inline(always)]
-fn compare(piece: &[f32], weights: &[f32], others: &[f32], row: &mut [f32]) {
+fn compare(piece: &[f32], aligned: &[f32], row: &mut [f32]) {
     let width = piece.len();
-    let (own, rest) = row.split_at_mut(width);
-    let (aligned, rest) = rest.split_at_mut(width);
+    let (copies, rest) = row.split_at_mut(2 * width);
     let (difference, product) = rest[..2 * width].split_at_mut(width);
-    own.copy_from_slice(piece);
-    // A few columns at a time, so that their sums stay in registers.
-    let (blocks, rest) = aligned.as_chunks_mut::<32>();
-    for (block, columns) in blocks.iter_mut().enumerate() {
-        let mut sums = [0.0; 32];
-        add_up(weights, others.chunks_exact(width), 32 * block, &mut sums);
-        *columns = sums;
-    }
-    rest.fill(0.0);
-    add_up(weights, others.chunks_exact(width), width - rest.len(), rest);
+    copies[..width].copy_from_slice(piece);
+    copies[width..].copy_from_slice(aligned);
     for column in 0..width {
         difference[column] = (piece[column] - aligned[column]).abs();
         product[column] = piece[column] * aligned[column];
-    }
-}
-
-/// Adds to `sums` the weighted rows' columns from `first`.
-#[inline(always)]
-fn add_up<'a>(
-    weights: &[f32],
-    rows: impl Iterator<Item = &'a [f32]>,
-    first: usize,
-    sums: &mut [f32],
-) {
-    for (&weight, row) in weights.iter().zip(rows) {
-        add_scaled(sums, weight, &row[first..][..sums.len()]);
     }
 }

@@ -1,5 +1,7 @@
 //! Element-wise float work, written so that the compiler vectorises it.
 
+use super::rounding::ROUNDER;
+
 const LANES: usize = 16;
 
 /// Sums `term` over two slices, in an order that no instruction set changes.
@@ -19,6 +21,22 @@ fn sum_terms(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_terms(a, b, |a, b| a * b)
+}
+
+#[inline(always)]
+pub(super) fn sum(values: &[f32]) -> f32 {
+    sum_terms(values, values, |value, _| value)
+}
+
+#[inline(always)]
+pub(super) fn largest(values: &[f32]) -> f32 {
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut most = [f32::MIN; LANES];
+    for block in blocks {
+        pool_larger(&mut most, block);
+    }
+    let most = if blocks.is_empty() { &[] } else { &most[..] };
+    most.iter().chain(rest).fold(f32::MIN, |most, &value| if value > most { value } else { most })
 }
 
 #[inline(always)]
@@ -50,9 +68,14 @@ pub fn relu(values: &mut [f32]) {
 pub fn pool_max(rows: &[f32], pooled: &mut [f32]) {
     pooled.fill(f32::MIN);
     for row in rows.chunks_exact(pooled.len()) {
-        for (most, &value) in pooled.iter_mut().zip(row) {
-            *most = if value > *most { value } else { *most };
-        }
+        pool_larger(pooled, row);
+    }
+}
+
+#[inline(always)]
+pub(super) fn pool_larger(pooled: &mut [f32], row: &[f32]) {
+    for (most, &value) in pooled.iter_mut().zip(row) {
+        *most = if value > *most { value } else { *most };
     }
 }
 
@@ -63,6 +86,17 @@ pub fn pool_mean(rows: &[f32], pooled: &mut [f32]) {
     for row in rows.chunks_exact(pooled.len()) {
         add_scaled(pooled, share, row);
     }
+}
+
+/// For `x` within 80 of zero: a power of two, times the Taylor series of what is left. Its test
+/// holds it within 1e-5 of the true function's size.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    let rounded = x * std::f32::consts::LOG2_E + ROUNDER;
+    let rest = x - (rounded - ROUNDER) * std::f32::consts::LN_2;
+    let high = ((rest * (1.0 / 720.0) + 1.0 / 120.0) * rest + 1.0 / 24.0) * rest + 1.0 / 6.0;
+    let series = ((high * rest + 0.5) * rest + 1.0) * rest + 1.0;
+    f32::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << 23))
 }
 
 /// Lambert's continued fraction, cut at the ninth power. It reaches 1 just past the clamp, and its
@@ -89,15 +123,17 @@ pub fn lstm_cell(gates: &mut [f32], cell: &mut [f32], hidden: &mut [f32]) {
     let units = cell.len();
     let (input_and_forget, rest) = gates.split_at_mut(2 * units);
     let (candidate, output) = rest.split_at_mut(units);
+    // One simple pass at a time. WebAssembly's compiler does not vectorise them together.
     input_and_forget.iter_mut().for_each(|gate| *gate = sigmoid(*gate));
+    candidate.iter_mut().for_each(|gate| *gate = tanh(*gate));
+    output.iter_mut().for_each(|gate| *gate = sigmoid(*gate));
     let (input, forget) = input_and_forget.split_at(units);
-    let (forget, output, hidden) = (&forget[..units], &mut output[..units], &mut hidden[..units]);
-    for unit in 0..units {
-        candidate[unit] = tanh(candidate[unit]);
-        cell[unit] = forget[unit] * cell[unit] + input[unit] * candidate[unit];
+    for ((cell, forget), (input, candidate)) in
+        cell.iter_mut().zip(forget).zip(input.iter().zip(&*candidate))
+    {
+        *cell = forget * *cell + input * candidate;
     }
-    for unit in 0..units {
-        output[unit] = sigmoid(output[unit]);
-        hidden[unit] = output[unit] * tanh(cell[unit]);
-    }
+    hidden.copy_from_slice(cell);
+    hidden.iter_mut().for_each(|value| *value = tanh(*value));
+    hidden.iter_mut().zip(&*output).for_each(|(value, output)| *value *= output);
 }

@@ -13,6 +13,7 @@ use crate::{
 const ALIKE: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Likeness {
     Same,
@@ -23,6 +24,7 @@ pub enum Likeness {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AlignedWord {
     pub word: String,
     /// The position of the word in the other question that it attends to most.

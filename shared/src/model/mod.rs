@@ -1,30 +1,24 @@
 //! A loaded model, and its answers.
 
 mod alignment;
-mod card;
-mod file;
+mod answer;
 mod language;
-mod migration;
-mod plot;
-mod ranker;
 mod reason;
-mod tensor;
-
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
 
 pub use alignment::{AlignedWord, Likeness};
-pub use card::{Behaviour, Bin, Calibration, Card, Epoch, Quality, Thresholds};
-pub use file::{FORMAT_VERSION, LoadError, ModelFile, Weights};
-pub use ranker::{Fit, Ranker, Signals};
+pub use answer::{Comparison, Note, Score, Verdict};
 pub use reason::Reason;
 
+pub use crate::model_file::{Behaviour, Bin, Card, Epoch, LoadError, Quality, Thresholds};
+#[doc(hidden)]
+pub use crate::model_file::{Calibration, Fit, Ranker, Signals};
 use crate::{
     features::Features,
     kernels::manhattan,
-    network::{Encoding, Judgement, Network},
-    text::{Text, TooLong, Words},
+    model_file::ModelFile,
+    network::{Batch, Encoding, Judgement, Network},
+    parallel,
+    text::{Text, TooLong, Words, check_length},
     vocabulary::Vocabulary,
 };
 
@@ -35,54 +29,8 @@ const SPELLING_SHARE: f64 = 0.9;
 const SPELLING_POWER: f64 = 5.0;
 /// By spelling alone, questions are related from this token_sort_ratio.
 const SPELLING_RELATED: f64 = 70.0;
-/// At these probabilities a verdict is wrong about one time in three or more.
-const DOUBTFUL: Range<f64> = 0.3..0.7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Duplicate,
-    Related,
-    Different,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Duplicate => "duplicate",
-            Self::Related => "related",
-            Self::Different => "different",
-        }
-    }
-}
-
-/// A limit on what an answer is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Note {
-    NothingToCompare,
-    SpellingOnly,
-    Cut,
-}
-
-impl Note {
-    pub const ALL: [Self; 3] = [Self::NothingToCompare, Self::SpellingOnly, Self::Cut];
-
-    /// A line for a file in which that many pairs or rows had this note, if any did.
-    pub fn counted(self, count: usize, what: &str) -> Option<String> {
-        (count > 0).then(|| format!("{count} {what}(s): {}", self.message()))
-    }
-
-    pub fn message(self) -> &'static str {
-        match self {
-            Self::NothingToCompare => "There is nothing to compare: a question has no words in it.",
-            Self::SpellingOnly => {
-                "The model reads only English, so the answer rests on spelling alone."
-            }
-            Self::Cut => "Only the first 2,000 characters of a question were read.",
-        }
-    }
-}
+/// Pairs that one thread scores at a time.
+const PAIRS_AT_ONCE: usize = 12;
 
 /// A question encoded once, to be compared any number of times by the same model.
 pub struct Question {
@@ -101,6 +49,11 @@ impl Question {
         self.english
     }
 
+    /// What [`Model::restore`] takes.
+    pub(crate) fn floats(&self) -> [&[f32]; 3] {
+        [&self.encoding.sentence, &self.encoding.search, &self.encoding.pieces]
+    }
+
     /// About the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
         let Encoding { sentence, search, pieces, tokens } = &self.encoding;
@@ -108,63 +61,7 @@ impl Question {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Score {
-    pub probability: f64,
-    pub verdict: Verdict,
-    /// exp(-Manhattan distance) of the two sentence vectors.
-    pub similarity: f64,
-    /// How near the topics are: the search vectors' cosine, or else the similarity.
-    pub closeness: f64,
-    pub features: Features,
-    pub notes: Vec<Note>,
-    /// The full network's tempered logit, when the probability comes from it.
-    #[serde(skip)]
-    pub logit: Option<f32>,
-}
-
-impl Score {
-    fn is_doubtful(&self) -> bool {
-        DOUBTFUL.contains(&self.probability) && !self.notes.contains(&Note::SpellingOnly)
-    }
-
-    /// The verdict for a reader, as a heading and a sentence. A middling probability is doubt.
-    pub fn in_words(&self) -> (&'static str, &'static str) {
-        match (self.verdict, self.is_doubtful()) {
-            (Verdict::Duplicate, false) => ("Duplicate", "One answer would serve both."),
-            (Verdict::Duplicate, true) => (
-                "Duplicate, perhaps",
-                "The model is unsure, but leans towards one answer for both.",
-            ),
-            (_, true) => {
-                ("Hard to tell", "They may ask the same thing, though the model leans against it.")
-            }
-            (Verdict::Related, _) => ("Related", "The topics are close, but the questions differ."),
-            (Verdict::Different, _) => ("Different", "They ask different things."),
-        }
-    }
-}
-
-/// A score with its explanation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Comparison {
-    #[serde(flatten)]
-    pub score: Score,
-    /// Each question's normalised words. Empty for the article's network, which aligns nothing.
-    pub alignment: [Vec<AlignedWord>; 2],
-    /// Only [`Model::explain`] works it out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<Reason>,
-}
-
-impl std::ops::Deref for Comparison {
-    type Target = Score;
-
-    fn deref(&self) -> &Score {
-        &self.score
-    }
-}
-
+/// A loaded model. It is cheap to share between threads, and answers through `&self`.
 pub struct Model {
     card: Card,
     vocabulary: Vocabulary,
@@ -173,8 +70,13 @@ pub struct Model {
 }
 
 impl Model {
+    /// Takes a model file's contents, such as [`SHIPPED_MODEL`](crate::SHIPPED_MODEL).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let file = ModelFile::parse(bytes)?;
+        Self::from_file(ModelFile::parse(bytes)?)
+    }
+
+    #[doc(hidden)]
+    pub fn from_file(file: ModelFile) -> Result<Self, LoadError> {
         let network = Network::load(&file)?;
         Ok(Self { card: file.card, vocabulary: file.vocabulary, network, checksum: file.checksum })
     }
@@ -192,32 +94,61 @@ impl Model {
         &self.checksum
     }
 
+    /// For a question that will be [scored](Self::score) against several others.
     pub fn encode(&self, question: &str) -> Result<Question, TooLong> {
         Ok(self.encode_text(Text::new(question)?))
     }
 
-    pub fn encode_text(&self, text: Text) -> Question {
-        let encoding = self.network.encode(self.vocabulary.tokens(&text.words));
+    pub(crate) fn encode_text(&self, text: Text) -> Question {
+        self.encode_texts(vec![text]).remove(0)
+    }
+
+    /// Faster than one at a time, with the same results.
+    pub(crate) fn encode_texts(&self, texts: Vec<Text>) -> Vec<Question> {
+        let encodings =
+            Vec::from_iter(self.batches(&texts).flat_map(|own| self.network.encode(&own)));
+        let question =
+            |(text, encoding)| Question { english: self.is_english(&text), text, encoding };
+        texts.into_iter().zip(encodings).map(question).collect()
+    }
+
+    /// A question that another copy of this model encoded.
+    pub(crate) fn restore(&self, text: Text, floats: [&[f32]; 3]) -> Question {
+        let (tokens, [sentence, search, pieces]) =
+            (self.vocabulary.tokens(&text.words), floats.map(Vec::from));
+        let encoding = Encoding { tokens, sentence, search, pieces };
         Question { english: self.is_english(&text), text, encoding }
     }
 
-    /// The same as [`Question::search_vector`], without the work that only a comparison needs.
-    pub fn search_vector(&self, text: &Text) -> Vec<f32> {
-        self.network.search_vector(&self.vocabulary.tokens(&text.words))
+    fn encode_pair(&self, first: &str, second: &str) -> Result<Vec<Question>, TooLong> {
+        Ok(self.encode_texts(vec![Text::new(first)?, Text::new(second)?]))
+    }
+
+    /// Each text's [`Question::search_vector`], without the work that only a comparison needs.
+    #[doc(hidden)]
+    pub fn search_vectors(&self, texts: &[Text]) -> Vec<Vec<f32>> {
+        self.batches(texts).flat_map(|batch| self.network.search_vectors(&batch)).collect()
+    }
+
+    fn batches(&self, texts: &[Text]) -> impl Iterator<Item = Batch> {
+        Batch::gather(texts.iter().map(|text| self.vocabulary.tokens(&text.words)))
     }
 
     /// A lower-case word out of context: the sum of its pieces' embeddings, at length 1.
-    pub fn word_vector(&self, word: &str) -> Vec<f32> {
+    pub(crate) fn word_vector(&self, word: &str) -> Vec<f32> {
         self.network.word_vector(&self.vocabulary.tokens(&Words::new(word.into())))
     }
 
+    /// Whether the two ask the same thing. The order of the two does not matter.
     pub fn compare(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {
-        Ok(self.comparison([&self.encode(first)?, &self.encode(second)?]))
+        let sides = self.encode_pair(first, second)?;
+        Ok(self.comparison([&sides[0], &sides[1]]))
     }
 
     /// A comparison with the words that decided it, which takes about ten times as long.
     pub fn explain(&self, first: &str, second: &str) -> Result<Comparison, TooLong> {
-        let sides = [&self.encode(first)?, &self.encode(second)?];
+        let sides = self.encode_pair(first, second)?;
+        let sides = [&sides[0], &sides[1]];
         let Comparison { score, alignment, .. } = self.comparison(sides);
         let reason = Some(reason::find(self, sides, &score, &alignment));
         Ok(Comparison { score, alignment, reason })
@@ -239,6 +170,18 @@ impl Model {
 
     pub fn score(&self, first: &Question, second: &Question) -> Score {
         self.judge(first, second).0
+    }
+
+    /// Each pair's score, in order. With the `native` feature it uses every core.
+    pub fn score_pairs(&self, pairs: &[[&str; 2]]) -> Result<Vec<Score>, TooLong> {
+        pairs.as_flattened().iter().try_for_each(|question| check_length(question))?;
+        let score = |pairs: &&[[&str; 2]]| {
+            let texts = pairs.as_flattened().iter().map(|question| Text::beginning_of(question));
+            let questions = self.encode_texts(texts.collect());
+            Vec::from_iter(questions.as_chunks().0.iter().map(|[a, b]| self.score(a, b)))
+        };
+        let scored = parallel::map(&Vec::from_iter(pairs.chunks(PAIRS_AT_ONCE)), score);
+        Ok(scored.into_iter().flatten().collect())
     }
 
     fn judge(&self, first: &Question, second: &Question) -> (Score, Option<Judgement>) {
@@ -292,7 +235,7 @@ impl Model {
     }
 
     /// Other text is judged by its spelling alone.
-    pub fn is_english(&self, text: &Text) -> bool {
+    pub(crate) fn is_english(&self, text: &Text) -> bool {
         language::is_english(&self.vocabulary, &text.words)
     }
 

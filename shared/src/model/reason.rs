@@ -20,7 +20,9 @@ const PHRASE_SHARE: f32 = 0.75;
 /// Under this cosine of their embeddings, two words only happen to stand in the same place.
 const NEAR_MEANING: f32 = 0.25;
 
+/// The words that decided an answer, found by changing them and asking the model again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reason {
     /// A sentence, such as: They differ in “dogs” / “cats”.
     pub text: String,
@@ -42,6 +44,8 @@ struct Inquiry<'a> {
     model: &'a Model,
     sides: [&'a Question; 2],
     words: [Vec<&'a str>; 2],
+    /// For each word of a side, the same word on the other.
+    twins: [Vec<Option<usize>>; 2],
     /// The log odds of the pair, and of each question with itself.
     together: f32,
     alone: [f32; 2],
@@ -62,15 +66,16 @@ pub(super) fn find(
             "Their words are not the same, and the model cannot tell what they mean.",
         );
     }
+    let words = sides.map(|question| Vec::from_iter(question.text.words.iter()));
     let inquiry = Inquiry {
         model,
         sides,
-        words: sides.map(|question| question.text.words.iter().collect()),
+        twins: [0, 1].map(|side| twins(&words[side], &words[1 - side])),
+        words,
         together: model.log_odds(sides[0], sides[1]),
         alone: sides.map(|question| model.log_odds(question, question)),
     };
-    let shares_a_word = inquiry
-        .twins(0)
+    let shares_a_word = inquiry.twins[0]
         .iter()
         .zip(0..)
         .any(|(twin, at)| twin.is_some() && !sides[0].text.words.is_stop(at));
@@ -87,8 +92,7 @@ pub(super) fn find(
 impl Inquiry<'_> {
     /// Those in content words come first, and of those the words that the model read side by side.
     fn differences(&self, alignment: &[Vec<AlignedWord>; 2]) -> Vec<Difference> {
-        let twins = [0, 1].map(|side| self.twins(side));
-        let twins = &twins;
+        let twins = &self.twins;
         let own = |side: usize| (0..twins[side].len()).filter(move |&at| twins[side][at].is_none());
         let is_stop = |side: usize, word: usize| self.sides[side].text.words.is_stop(word);
         let is_aligned = |side: usize, word: usize, partner: usize| {
@@ -135,18 +139,6 @@ impl Inquiry<'_> {
         }
         ranked.sort_by_key(|&(doubts, _)| doubts);
         ranked.into_iter().map(|(_, difference)| difference).collect()
-    }
-
-    /// For each word of a side, the same word on the other. A word is the twin of one at most.
-    fn twins(&self, side: usize) -> Vec<Option<usize>> {
-        let [own, other] = [side, 1 - side].map(|side| {
-            Vec::from_iter(self.words[side].iter().map(|&word| in_digits(word).unwrap_or(word)))
-        });
-        let twin = |(at, word): (usize, &&str)| {
-            let earlier = own[..at].iter().filter(|own| *own == word).count();
-            (0..other.len()).filter(|&at| other[at] == *word).nth(earlier)
-        };
-        own.iter().enumerate().map(twin).collect()
     }
 
     /// One question with the difference taken away, and which question that is.
@@ -255,6 +247,17 @@ impl Inquiry<'_> {
             Difference::Exchanged(places) => places.map(|at| self.words[0][at].into()),
         }
     }
+}
+
+/// A word is the twin of one at most, so that a word which one side repeats is a difference.
+fn twins(own: &[&str], other: &[&str]) -> Vec<Option<usize>> {
+    let [own, other] = [own, other]
+        .map(|words| Vec::from_iter(words.iter().map(|&word| in_digits(word).unwrap_or(word))));
+    let twin = |(at, word): (usize, &&str)| {
+        let earlier = own[..at].iter().filter(|own| *own == word).count();
+        (0..other.len()).filter(|&at| other[at] == *word).nth(earlier)
+    };
+    own.iter().enumerate().map(twin).collect()
 }
 
 /// Words that only one side has.

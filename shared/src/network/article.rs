@@ -1,9 +1,11 @@
 //! MaLSTM as published: word vectors, one LSTM, and its last state.
 
-use super::{Embeddings, Encoding, lstm::Lstm};
+use std::ops::Range;
+
+use super::{Batch, Embeddings, Encoding, lstm::Lstm};
 use crate::{
-    model::{LoadError, ModelFile},
-    vocabulary::Token,
+    kernels::Inputs,
+    model_file::{LoadError, ModelFile},
 };
 
 pub(crate) struct Article {
@@ -14,12 +16,17 @@ pub(crate) struct Article {
 impl Article {
     pub fn load(file: &ModelFile) -> Result<Self, LoadError> {
         let embeddings = Embeddings::load(file)?;
-        Ok(Self { lstm: Lstm::load(file, embeddings.width(), 1)?, embeddings })
+        // A Manhattan distance adds up every rounding error, where a cosine lets them cancel.
+        Ok(Self { lstm: Lstm::load(file, &embeddings, 1, Inputs::Fine)?, embeddings })
     }
 
-    pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
-        let mut states = self.lstm.states(&tokens, &self.embeddings.look_up(&tokens));
-        let sentence = states.split_off(states.len() - self.lstm.outputs());
-        Encoding { tokens, sentence, ..Encoding::default() }
+    pub fn encode(&self, batch: &Batch) -> Vec<Encoding> {
+        let (states, width) = (self.lstm.states(&self.embeddings, batch), self.lstm.outputs());
+        let encoding = |span: &Range<usize>| Encoding {
+            tokens: batch.tokens[span.clone()].into(),
+            sentence: states[(span.end - 1) * width..][..width].into(),
+            ..Encoding::default()
+        };
+        batch.spans.iter().map(encoding).collect()
     }
 }

@@ -4,6 +4,7 @@
 //! name, and "A to B" from "B to A", in any subject.
 
 use rapidfuzz::distance::osa;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     text::{Words, in_digits},
@@ -38,7 +39,9 @@ pub fn find(vocabulary: &Vocabulary, sides: [(&Words, &[Token]); 2]) -> [Clues; 
         });
         split
     });
-    let mut twins = [0, 1].map(|side| exact_twins(&words[side], &words[1 - side]));
+    let hashes =
+        words.each_ref().map(|own| Vec::from_iter(own.iter().map(|word| xxh3_64(word.as_bytes()))));
+    let mut twins = [0, 1].map(|side| exact_twins(&hashes[side], &hashes[1 - side]));
     let lonely = twins.each_ref().map(|twins| {
         (0..twins.len()).filter(|&position| twins[position].is_none()).collect::<Vec<_>>()
     });
@@ -84,7 +87,7 @@ pub fn find(vocabulary: &Vocabulary, sides: [(&Words, &[Token]); 2]) -> [Clues; 
 }
 
 /// Of several equal words, takes the one with the same neighbours, and then the nearest.
-fn exact_twins(own: &[&str], other: &[&str]) -> Vec<Option<Twin>> {
+fn exact_twins(own: &[u64], other: &[u64]) -> Vec<Option<Twin>> {
     let twin = |i: usize| {
         let same_neighbours = |j: usize| {
             let same = |step| {
@@ -107,11 +110,19 @@ pub fn nearly_same(a: &str, b: &str) -> bool {
     let is_letters = |word: &str| word.chars().all(char::is_alphabetic);
     // A changed start is more often a prefix, as in "inflate" and "deflate", than a slip.
     shorter >= 3
-        && (a.as_bytes()[0] == b.as_bytes()[0] || osa::distance(a.bytes(), b.bytes()) == 1)
         && longer - shorter <= slips
+        && (a.as_bytes()[0] == b.as_bytes()[0] || differ_only_at_start(a.as_bytes(), b.as_bytes()))
         && is_letters(a)
         && is_letters(b)
         && osa::distance(a.chars(), b.chars()) <= slips
+}
+
+/// By one letter changed, added or dropped, or by two exchanged.
+fn differ_only_at_start(a: &[u8], b: &[u8]) -> bool {
+    a[1..] == b[1..]
+        || a[1..] == *b
+        || *a == b[1..]
+        || ([a[0], a[1]] == [b[1], b[0]] && a[2..] == b[2..])
 }
 
 /// Two forms of one word, as "swim" and "swimming" are.

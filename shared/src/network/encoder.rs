@@ -1,9 +1,9 @@
 //! From a question's word pieces to its search vector.
 
-use super::{Embeddings, lstm::Lstm, token_layer::TokenLayer};
+use super::{Batch, Embeddings, lstm::Lstm, rows, token_layer::TokenLayer};
 use crate::{
-    kernels::{Linear, add_scaled, normalise, pool_max, relu},
-    model::{LoadError, ModelFile},
+    kernels::{Linear, add_scaled, dot, exp, normalise, pool_max, relu},
+    model_file::{LoadError, ModelFile},
     vectorised,
     vocabulary::{Token, TokenId},
 };
@@ -22,8 +22,8 @@ pub(super) struct Encoder {
     context_states: Linear,
     /// [width] to [context]
     context_embedding: TokenLayer,
-    /// [context] to [1]: what the context adds to a piece's importance.
-    gate: Linear,
+    /// [context], and a bias: what the context adds to a piece's importance.
+    gate: (Vec<f32>, f32),
     /// [2 * units] to [width]
     search: Linear,
     /// [context] to [width]
@@ -31,15 +31,13 @@ pub(super) struct Encoder {
 }
 
 pub(super) struct Reading {
-    /// [tokens][width]
-    pub embedded: Vec<f32>,
     /// [tokens][2 * units]
     pub states: Vec<f32>,
-    /// [2 * units]: each state's maximum.
+    /// [questions][2 * units]: each state's maximum.
     pub peaks: Vec<f32>,
-    /// [width]: the weighted sum of the embeddings, at length 1.
-    pub bag: Vec<f32>,
-    /// [width], at length 1.
+    /// [questions][width]: the weighted sum of the embeddings, at length 1.
+    pub bags: Vec<f32>,
+    /// [questions][width], at length 1.
     pub search: Vec<f32>,
 }
 
@@ -47,16 +45,19 @@ impl Encoder {
     pub fn load(file: &ModelFile) -> Result<Self, LoadError> {
         let embeddings = Embeddings::load(file)?;
         let width = embeddings.width();
-        let lstm = Lstm::load(file, width, 2)?;
-        let context_states = file.linear("context_states", lstm.outputs(), None)?;
+        let lstm = Lstm::load(file, &embeddings, 2, file.coarse)?;
+        let context_states = file.linear("context_states", lstm.outputs(), None, file.coarse)?;
         let context = context_states.outputs();
-        let context_embedding = file.linear("context_embedding", width, Some(context))?;
+        let context_embedding =
+            file.linear("context_embedding", width, Some(context), file.coarse)?;
+        let gate = file.quantized("gate.weight")?;
+        ModelFile::check_layer("gate", &gate, context, Some(1))?;
         Ok(Self {
             importance: file.floats("importance", embeddings.table.rows())?,
-            context_embedding: TokenLayer::new(context_embedding),
-            gate: file.linear("gate", context, Some(1))?,
-            search: file.linear("search", lstm.outputs(), Some(width))?,
-            search_context: file.linear("search_context", context, Some(width))?,
+            context_embedding: TokenLayer::new(context_embedding, &embeddings),
+            gate: (gate.to_matrix().values, file.floats("gate.bias", 1)?[0]),
+            search: file.linear("search", lstm.outputs(), Some(width), file.coarse)?,
+            search_context: file.linear("search_context", context, Some(width), file.coarse)?,
             context_states,
             embeddings,
             lstm,
@@ -67,29 +68,44 @@ impl Encoder {
         self.lstm.outputs()
     }
 
-    pub fn read(&self, tokens: &[Token]) -> Reading {
-        let embedded = self.embeddings.look_up(tokens);
-        let states = self.lstm.states(tokens, &embedded);
-        let mut context = self.context_embedding.apply(tokens, &embedded);
-        self.context_states.add_to(&states, &mut context);
-        vectorised!(relu(&mut context));
-
-        let mut weights = self.gate.apply(&context);
-        for (weight, token) in weights.iter_mut().zip(tokens) {
-            if let TokenId::Row(row) = token.id {
-                *weight += self.importance[row as usize];
-            }
-            *weight = libm::expf(weight.min(MAX_IMPORTANCE));
+    pub fn read(&self, batch: &Batch) -> Reading {
+        let (states, state_width) = (self.lstm.states(&self.embeddings, batch), self.state_width());
+        let own_parts = self.context_embedding.apply(&self.embeddings, &batch.tokens);
+        let (mut bags, mut contexts) = (Vec::new(), Vec::new());
+        let mut peaks = vec![0.0; batch.spans.len() * state_width];
+        for (span, peaks) in batch.spans.iter().zip(peaks.chunks_exact_mut(state_width)) {
+            let (tokens, states) = (&batch.tokens[span.clone()], rows(&states, state_width, span));
+            let mut context = own_parts.rows(span.clone());
+            self.context_states.add_to(states, &mut context);
+            vectorised!({
+                relu(&mut context);
+                pool_max(states, peaks);
+            });
+            let weights = self.weights(tokens, &context);
+            bags.extend(unit_sum(&weights, &self.embeddings.look_up(tokens)));
+            contexts.extend(unit_sum(&weights, &context));
         }
-        let [bag, context] = [&embedded, &context].map(|rows| unit_sum(&weights, rows));
-        let mut peaks = vec![0.0; self.lstm.outputs()];
-        vectorised!(pool_max(&states, &mut peaks));
-
-        let mut search = bag.clone();
+        let mut search = bags.clone();
         self.search.add_to(&peaks, &mut search);
-        self.search_context.add_to(&context, &mut search);
-        normalise(&mut search);
-        Reading { embedded, states, peaks, bag, search }
+        self.search_context.add_to(&contexts, &mut search);
+        for vector in search.chunks_exact_mut(self.embeddings.width()) {
+            normalise(vector);
+        }
+        Reading { states, peaks, bags, search }
+    }
+
+    /// Each token's weight in its question's sums.
+    fn weights(&self, tokens: &[Token], context: &[f32]) -> Vec<f32> {
+        let ((gate, bias), mut weights) = (&self.gate, Vec::with_capacity(tokens.len()));
+        vectorised!(for (token, context) in tokens.iter().zip(context.chunks_exact(gate.len())) {
+            let importance = match token.id {
+                TokenId::Row(row) => self.importance[row as usize],
+                TokenId::Unknown(_) => 0.0,
+            };
+            let logarithm = dot(context, gate) + bias + importance;
+            weights.push(exp(logarithm.clamp(-MAX_IMPORTANCE, MAX_IMPORTANCE)));
+        });
+        weights
     }
 }
 

@@ -1,13 +1,15 @@
 //! The full network: a bidirectional MaLSTM over word pieces, and a head that aligns the pair.
 
-use super::{Encoding, Judgement, clues, encoder::Encoder, token_layer::TokenLayer};
+use std::ops::Range;
+
+use super::{Batch, Encoding, Judgement, clues, encoder::Encoder, rows, token_layer::TokenLayer};
 use crate::{
     features::{self, Features},
     kernels::{
-        Attending, Linear, align, comparison_width, dot, manhattan, normalise, pool_max, pool_mean,
-        relu,
+        Attending, Inputs::Fine, Linear, align, comparison_width, dot, manhattan, normalise,
+        pool_max, pool_mean, relu,
     },
-    model::{LoadError, ModelFile},
+    model_file::{LoadError, ModelFile},
     text::Words,
     vectorised,
     vocabulary::{Token, Vocabulary},
@@ -43,37 +45,44 @@ impl Full {
     pub fn load(file: &ModelFile) -> Result<Self, LoadError> {
         let encoder = Encoder::load(file)?;
         let (width, states) = (encoder.embeddings.width(), encoder.state_width());
-        let project_states = file.linear("project_states", states, None)?;
+        let project_states = file.linear("project_states", states, None, file.coarse)?;
         let alignment = project_states.outputs();
         if alignment > width {
             return Err(LoadError::Damaged("its alignment is wider than its embeddings".into()));
         }
-        let to_alignment = |name, inputs| file.linear(name, inputs, Some(alignment));
-        let hidden = file.linear("hidden", score_inputs(alignment), None)?;
+        let to_alignment = |name, inputs| file.linear(name, inputs, Some(alignment), file.coarse);
+        let hidden = file.linear("hidden", score_inputs(alignment), None, Fine)?;
         Ok(Self {
-            sentence: file.linear("sentence", states, Some(width))?,
-            project_embedding: TokenLayer::new(to_alignment("project_embedding", width)?),
+            sentence: file.linear("sentence", states, Some(width), file.coarse)?,
+            project_embedding: TokenLayer::new(
+                to_alignment("project_embedding", width)?,
+                &encoder.embeddings,
+            ),
             compare: to_alignment("compare", comparison_width(alignment, clues::COUNT))?,
-            score: file.linear("score", hidden.outputs(), Some(1))?,
+            score: file.linear("score", hidden.outputs(), Some(1), Fine)?,
             project_states,
             hidden,
             encoder,
         })
     }
 
-    pub fn search_vector(&self, tokens: &[Token]) -> Vec<f32> {
-        self.encoder.read(tokens).search
-    }
-
-    pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
-        let reading = self.encoder.read(&tokens);
-        let mut pieces = self.project_embedding.apply(&tokens, &reading.embedded);
-        self.project_states.add_to(&reading.states, &mut pieces);
-        let mut sentence = reading.bag;
-        self.sentence.add_to(&reading.peaks, &mut sentence);
-        normalise(&mut sentence);
-        sentence.iter_mut().for_each(|value| *value *= SENTENCE_LENGTH);
-        Encoding { tokens, sentence, search: reading.search, pieces }
+    pub fn encode(&self, batch: &Batch) -> Vec<Encoding> {
+        let embeddings = &self.encoder.embeddings;
+        let (reading, width) = (self.encoder.read(batch), embeddings.width());
+        let own_parts = self.project_embedding.apply(embeddings, &batch.tokens);
+        let mut sentences = reading.bags;
+        self.sentence.add_to(&reading.peaks, &mut sentences);
+        let encoding = |(place, span): (usize, &Range<usize>)| {
+            let mut pieces = own_parts.rows(span.clone());
+            let states = rows(&reading.states, self.encoder.state_width(), span);
+            self.project_states.add_to(states, &mut pieces);
+            let [mut sentence, search] =
+                [&sentences, &reading.search].map(|all| all[place * width..][..width].to_vec());
+            normalise(&mut sentence);
+            sentence.iter_mut().for_each(|value| *value *= SENTENCE_LENGTH);
+            Encoding { tokens: batch.tokens[span.clone()].into(), sentence, search, pieces }
+        };
+        batch.spans.iter().enumerate().map(encoding).collect()
     }
 
     /// [tokens][alignment]. The table starts as principal components, so its first columns say most.
@@ -108,12 +117,14 @@ impl Full {
             align(width, attending, rows.split_at_mut(first.tokens.len() * row_width).into());
 
         let mut compared = self.compare.apply(&rows);
-        relu(&mut compared);
+        vectorised!(relu(&mut compared));
         let [left, right] =
             <[_; 2]>::from(compared.split_at(first.tokens.len() * width)).map(|side| {
                 let mut pooled = vec![0.0; 2 * width];
-                pool_max(side, &mut pooled[..width]);
-                pool_mean(side, &mut pooled[width..]);
+                vectorised!({
+                    pool_max(side, &mut pooled[..width]);
+                    pool_mean(side, &mut pooled[width..]);
+                });
                 pooled
             });
 

@@ -1,9 +1,10 @@
-use super::token_layer::TokenLayer;
+use std::cmp::Reverse;
+
+use super::{Batch, Embeddings, token_layer::TokenLayer};
 use crate::{
-    kernels::{Level, Linear, Quantized, lstm_cell},
-    model::{LoadError, ModelFile},
+    kernels::{Inputs, Level, Linear, Quantized, lstm_cell},
+    model_file::{LoadError, ModelFile},
     vectorised,
-    vocabulary::Token,
 };
 
 /// One LSTM layer, run forwards and, with two directions, backwards too.
@@ -15,20 +16,26 @@ pub(super) struct Lstm {
 }
 
 impl Lstm {
-    pub fn load(file: &ModelFile, inputs: usize, directions: usize) -> Result<Self, LoadError> {
+    pub fn load(
+        file: &ModelFile,
+        embeddings: &Embeddings,
+        directions: usize,
+        rounding: Inputs,
+    ) -> Result<Self, LoadError> {
         let recurrent = file.quantized("lstm.recurrent.weight")?;
         let units = recurrent.columns();
         let gates = directions * 4 * units;
         ModelFile::check_layer("lstm.recurrent", &recurrent, units, Some(gates))?;
         let direction = |(codes, scales): (&[u8], &[f32])| {
             let weight = Quantized { codes: codes.into(), scales: scales.into(), ..recurrent };
-            Linear::new(&weight, &[], Level::new())
+            Linear::new(&weight, &[], rounding, Level::new())
         };
         let parts =
             recurrent.codes.chunks(4 * units * units).zip(recurrent.scales.chunks(4 * units));
+        let input = file.linear("lstm.input", embeddings.width(), Some(gates), rounding)?;
         Ok(Self {
             units,
-            input: TokenLayer::new(file.linear("lstm.input", inputs, Some(gates))?),
+            input: TokenLayer::new(input, embeddings),
             recurrent: parts.map(direction).collect(),
         })
     }
@@ -38,23 +45,36 @@ impl Lstm {
         self.recurrent.len() * self.units
     }
 
-    /// [tokens][inputs] to [tokens][outputs].
-    pub fn states(&self, tokens: &[Token], embedded: &[f32]) -> Vec<f32> {
+    /// [tokens][outputs]. The questions step together, the longest first, so that one pass over the
+    /// weights serves all that are still going.
+    pub fn states(&self, embeddings: &Embeddings, batch: &Batch) -> Vec<f32> {
         let (units, directions) = (self.units, self.recurrent.len());
-        let mut gates = self.input.apply(tokens, embedded);
-        let steps = tokens.len();
-        let mut states = vec![0.0; steps * self.outputs()];
+        let inputs = self.input.apply(embeddings, &batch.tokens);
+        let mut spans = batch.spans.clone();
+        spans.sort_by_key(|span| Reverse(span.len()));
+        let mut states = vec![0.0; batch.tokens.len() * self.outputs()];
+        let mut gates = Vec::with_capacity(spans.len() * 4 * units);
         for (direction, recurrent) in self.recurrent.iter().enumerate() {
-            let (mut cell, mut hidden) = (vec![0.0; units], vec![0.0; units]);
-            for time in 0..steps {
-                let step = if direction == 0 { time } else { steps - 1 - time };
-                let slot = step * directions + direction;
-                let gates = &mut gates[slot * 4 * units..][..4 * units];
-                if time > 0 {
-                    recurrent.add_to(&hidden, gates);
+            let [mut cells, mut hidden] = [(); 2].map(|()| vec![0.0; spans.len() * units]);
+            for time in 0..spans.first().map_or(0, |longest| longest.len()) {
+                let going = &spans[..spans.partition_point(|span| span.len() > time)];
+                let tokens =
+                    || going.iter().map(|span| [span.start + time, span.end - 1 - time][direction]);
+                gates.clear();
+                for token in tokens() {
+                    gates
+                        .extend_from_slice(&inputs.of(token)[direction * 4 * units..][..4 * units]);
                 }
-                vectorised!(lstm_cell(gates, &mut cell, &mut hidden));
-                states[slot * units..][..units].copy_from_slice(&hidden);
+                if time > 0 {
+                    recurrent.add_to(&hidden[..going.len() * units], &mut gates);
+                }
+                vectorised!(for (row, token) in tokens().enumerate() {
+                    let hidden = &mut hidden[row * units..][..units];
+                    let gates = &mut gates[row * 4 * units..][..4 * units];
+                    lstm_cell(gates, &mut cells[row * units..][..units], hidden);
+                    states[(token * directions + direction) * units..][..units]
+                        .copy_from_slice(hidden);
+                });
             }
         }
         states

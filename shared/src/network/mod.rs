@@ -7,10 +7,12 @@ pub mod full;
 mod lstm;
 mod token_layer;
 
+use std::ops::Range;
+
 use crate::{
     features::Features,
     kernels::{Quantized, normalise, pool_mean},
-    model::{LoadError, ModelFile},
+    model_file::{LoadError, ModelFile},
     text::Words,
     vectorised,
     vocabulary::{Token, TokenId, Unit, Vocabulary, unknown_vector},
@@ -21,6 +23,36 @@ use full::Full;
 pub(crate) enum Network {
     Article(Box<Article>),
     Full(Box<Full>),
+}
+
+/// Some questions' tokens, end to end. No question's result depends on the others.
+#[derive(Default)]
+pub(crate) struct Batch {
+    tokens: Vec<Token>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Batch {
+    /// Enough short questions to keep the kernels busy, and few enough to stay in a core's cache.
+    const TOKENS: usize = 384;
+
+    /// Gathers the questions, in order, into batches of about that many tokens.
+    pub fn gather(mut questions: impl Iterator<Item = Vec<Token>>) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let mut batch = Self::default();
+            while batch.tokens.len() < Self::TOKENS
+                && let Some(tokens) = questions.next()
+            {
+                batch.spans.push(batch.tokens.len()..batch.tokens.len() + tokens.len());
+                batch.tokens.extend(tokens);
+            }
+            (!batch.spans.is_empty()).then_some(batch)
+        })
+    }
+}
+
+fn rows<'a>(values: &'a [f32], width: usize, span: &Range<usize>) -> &'a [f32] {
+    &values[span.start * width..span.end * width]
 }
 
 /// What a network works out once for each question. The article's has only `sentence`.
@@ -56,19 +88,18 @@ impl Network {
         })
     }
 
-    pub fn encode(&self, tokens: Vec<Token>) -> Encoding {
+    pub fn encode(&self, batch: &Batch) -> Vec<Encoding> {
         match self {
-            Self::Article(network) => network.encode(tokens),
-            Self::Full(network) => network.encode(tokens),
+            Self::Article(network) => network.encode(batch),
+            Self::Full(network) => network.encode(batch),
         }
     }
 
-    /// Empty for the article's network.
-    pub fn search_vector(&self, tokens: &[Token]) -> Vec<f32> {
-        match self {
-            Self::Article(_) => Vec::new(),
-            Self::Full(network) => network.search_vector(tokens),
-        }
+    /// Each is empty for the article's network.
+    pub fn search_vectors(&self, batch: &Batch) -> Vec<Vec<f32>> {
+        let Self::Full(network) = self else { return vec![Vec::new(); batch.spans.len()] };
+        let width = network.encoder.embeddings.width();
+        network.encoder.read(batch).search.chunks_exact(width).map(Vec::from).collect()
     }
 
     pub fn word_vector(&self, tokens: &[Token]) -> Vec<f32> {

@@ -5,6 +5,7 @@ use serde::Serialize;
 const SHOWN_CHOICES: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorKind {
     /// One row is at fault, and the rows after it can still be read.
@@ -26,6 +27,7 @@ pub enum ErrorKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Place {
     pub sheet: Option<String>,
     /// From 1. In a workbook it is the row.

@@ -19,13 +19,20 @@ mod reading;
 mod roles;
 
 pub use choice::Choice;
+#[doc(hidden)]
 pub use documents::{Document, to_workbook};
 pub use error::{ErrorKind, Place, TableError};
+#[doc(hidden)]
 pub use index_file::INDEX_VERSION;
 pub(crate) use index_file::IndexFile;
-pub use limits::{MAX_FILE_BYTES, MAX_QUESTIONS, too_many_bytes};
+#[doc(hidden)]
+pub use limits::too_many_bytes;
+pub use limits::{MAX_FILE_BYTES, MAX_QUESTIONS};
+#[doc(hidden)]
 pub use names::{distinct_names, unused_name};
-pub use output::{Format, Rows, TableWriter, Written};
+pub use output::Format;
+#[doc(hidden)]
+pub use output::{Rows, TableWriter, Written};
 pub use pairs::{PairReader, PairRow, Scale};
 pub use questions::{Questions, Row};
 pub use reading::Reading;

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{documents::extension, names::distinct_names};
 
+/// JSON and XLSX hold every cell exactly. CSV and TSV guard the cells that a spreadsheet would run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     #[default]

@@ -47,6 +47,7 @@ impl<'a> PairReader<'a> {
         Self::among(name, Table::of_stream(name, bytes, Expected::Pairs, choice)?, choice)
     }
 
+    #[doc(hidden)]
     pub fn from_document(
         name: &str,
         document: Document,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// What was taken from one file, or from one of its sheets.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reading {
     pub file: String,
     pub sheet: Option<String>,

@@ -8,12 +8,15 @@ mod spelling;
 mod symbols;
 mod words;
 
+#[doc(hidden)]
 pub use dictionary::Dictionary;
+#[doc(hidden)]
 pub use numbers::in_digits;
 pub use words::{Words, is_stop_word};
 
 /// Stored in each model, which is only right with the rules that it was trained on.
-pub const NORMALISER_VERSION: u32 = 2;
+#[doc(hidden)]
+pub const NORMALISER_VERSION: u32 = 3;
 /// Only this many characters of a question are read.
 pub const MAX_CHARACTERS: usize = 2_000;
 /// A longer question is refused.
@@ -38,6 +41,7 @@ impl Text {
     }
 
     /// Like [`Text::new`], for questions whose length was checked when they were read.
+    #[doc(hidden)]
     pub fn beginning_of(question: &str) -> Self {
         let (normalised, cut) = normalise::normalise(question);
         Self { words: Words::new(normalised), cut }
@@ -54,10 +58,12 @@ impl Text {
 }
 
 /// Whether only its beginning will be read.
+#[doc(hidden)]
 pub fn is_long(question: &str) -> bool {
     question.len() > MAX_CHARACTERS && question.trim().chars().nth(MAX_CHARACTERS).is_some()
 }
 
+#[doc(hidden)]
 pub fn check_length(question: &str) -> Result<(), TooLong> {
     if question.len() > MAX_BYTES { Err(TooLong(question.len())) } else { Ok(()) }
 }

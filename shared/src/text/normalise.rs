@@ -2,6 +2,8 @@
 //!
 //! Any change to its output needs a new [`NORMALISER_VERSION`](super::NORMALISER_VERSION).
 
+use std::borrow::Cow;
+
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{MAX_CHARACTERS, is_stop_word, markup, numbers, spelling, symbols};
@@ -15,7 +17,10 @@ pub(super) fn normalise(question: &str) -> (String, bool) {
     let folded = fold(question);
     // One compatibility character can unfold into eighteen.
     let (folded, cut_again) = first_characters(&folded, 2 * MAX_CHARACTERS);
-    let text = markup::strip(folded);
+    let mut text = markup::strip(folded);
+    if let Cow::Owned(decoded) = html_escape::decode_html_entities(&text) {
+        text = fold(&decoded).into();
+    }
 
     let mut scanner = Scanner { text: &text, at: 0, words: String::with_capacity(text.len() + 8) };
     while let Some(character) = scanner.rest().chars().next() {

@@ -60,6 +60,8 @@ fn what_two_rows_share_never_hides_what_they_do_not() {
         ] {
             assert!(groups(&rows).is_empty(), "{rows:?}");
         }
+        let alike = [first, "My card got charged twice."].map(|own| format!("{own} {text}"));
+        assert_eq!(groups(&alike), [[0, 1]], "{text}");
     }
 }
 
@@ -82,7 +84,13 @@ fn stock_phrases_that_differ_tell_alerts_apart() {
     let alerts = (0..20).flat_map(|host| {
         ["Disk space low", "Certificate expired"].map(|fault| format!("Host web-{host}. {fault}."))
     });
-    let found = groups(alerts);
+    // A repeat that is no exact copy shows that alerts can be grouped at all.
+    let repeats = [
+        "Host web-3: the disk space is low".into(),
+        "Host web-3: the certificate has expired".into(),
+    ];
+    let found = groups(alerts.chain(repeats));
+    assert!(found.iter().any(|rows| rows.contains(&6) && rows.contains(&40)), "{found:?}");
     assert!(found.iter().all(|rows| rows.iter().all(|row| row % 2 == rows[0] % 2)), "{found:?}");
 }
 

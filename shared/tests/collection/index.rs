@@ -1,11 +1,11 @@
 use shared::{
     Model, SHIPPED_MODEL,
-    collection::{Builder, Collection, SearchOptions, encode},
-    model::ModelFile,
+    collection::{Builder, Collection, Criterion, Grouper, SearchOptions},
+    model_file::ModelFile,
     table::Questions,
 };
 
-use crate::support::{MODEL, found, read};
+use crate::support::{MODEL, crowd, found, read};
 
 const EXPORT: &str = "id,subject,body,email,url,answer\n\
     a1,How do I reset my password?,My PIN is 4455,ann@example.com,/faq#reset,Use the link.\n\
@@ -92,18 +92,35 @@ fn a_column_that_is_not_kept_leaves_no_trace() {
 
 #[test]
 fn an_index_spares_the_encoding_and_its_answers_are_searched() {
-    let builder = Builder::new(MODEL.clone(), read("faq.index", index(&["answer", "body"])));
-    assert!(builder.unencoded().is_empty());
+    let mut builder = Builder::new(MODEL.clone(), read("faq.index", index(&["answer", "body"])));
+    let packed = builder.next_order().unwrap().fill_and_pack(&MODEL);
+    assert!(packed.is_empty());
+    builder.supply(&packed);
     let opened = builder.finish();
     assert_eq!([found(&opened, "soon")[0], found(&opened, "4455")[0]], [1, 0]);
 }
 
 #[test]
-fn vectors_from_other_threads_give_the_same_index() {
-    let rows = || read("export.csv", EXPORT).published(&["body".into()]).unwrap();
-    let mut builder = Builder::new(MODEL.clone(), rows());
-    let texts = builder.unencoded();
-    builder.supply(&Vec::from_iter(texts.iter().flat_map(|text| encode(&MODEL, text))));
-    assert_eq!((texts.len(), builder.unencoded().len()), (2, 0));
-    assert_eq!(builder.to_index().unwrap(), index(&["body"]));
+fn orders_that_are_filled_elsewhere_give_the_same_collection() {
+    let rows = || {
+        Questions::of_texts(
+            crowd()
+                .iter()
+                .zip(0..)
+                .map(|(text, at)| [&**text, if at % 9 == 0 { "A body." } else { "" }]),
+        )
+        .unwrap()
+    };
+    let (mut builder, mut packed) = (Builder::new(MODEL.clone(), rows()), Vec::new());
+    while let Some(order) = builder.next_order() {
+        packed.push(order.fill_and_pack(&MODEL));
+    }
+    assert!(packed.len() > 5);
+    packed.iter().for_each(|own| _ = builder.supply(own));
+    assert_eq!(builder.bytes_to_encode(), 0);
+    let [shared, alone] = [builder, Builder::new(MODEL.clone(), rows())].map(Builder::finish);
+    assert_eq!(shared.to_index().unwrap(), alone.to_index().unwrap());
+    let [found, expected] =
+        [shared, alone].map(|own| Grouper::default().groups(&own, Criterion::default()));
+    assert!(found == expected && found.len() > 20);
 }

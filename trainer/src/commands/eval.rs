@@ -2,10 +2,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
-use shared::table::{Format, Scale, TableWriter};
+use shared::{
+    scoring::Answer,
+    table::{Format, Scale, TableWriter},
+};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{ModelChoice, NoteCounts};
+use super::{ModelChoice, NoteCounts, answers, report};
 use crate::{
     files::{
         output::{format_of, write_result, write_table},
@@ -52,20 +55,19 @@ impl Eval {
         let score = |rows: &[Row]| -> Result<Vec<Outcome>> {
             let unseen =
                 rows.iter().filter(|row| !hashes(row).iter().any(|hash| seen.contains(hash)));
-            let outcome = |row: &Row| {
-                Ok(Outcome {
-                    probability: notes.score(&model, row)?.probability,
-                    label: row.label.into(),
-                })
+            let scores = answers(&model, unseen.clone(), &notes)?;
+            let outcome = |(row, score): (&Row, Answer)| Outcome {
+                probability: score.probability,
+                label: row.label.into(),
             };
-            unseen.map(outcome).collect()
+            Ok(unseen.zip(scores).map(outcome).collect())
         };
         file.process(score, |scored| {
             outcomes.extend(scored);
             Ok(())
         })?;
         ensure!(!outcomes.is_empty(), "{}: there are no pairs to score", file.name);
-        notes.report();
+        report(&notes);
 
         let quality = metrics::quality(&outcomes, file.reader.scale().unwrap_or(Scale::Binary));
         let inputs =

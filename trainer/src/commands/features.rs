@@ -13,7 +13,7 @@ use shared::{
 };
 use xxhash_rust::xxh3::Xxh3;
 
-use super::NoteCounts;
+use super::{NoteCounts, report};
 use crate::files::{
     output::{save, write_table},
     pairs::{PairFile, ReadOptions, Row},
@@ -95,6 +95,6 @@ fn write_features(file: &mut PairFile, out: &mut dyn Write, format: Format) -> R
         Ok(batch)
     };
     file.process(describe, |batch| Ok(table.write(batch)?))?;
-    notes.report();
+    report(&notes);
     Ok(table.finish()?.notices)
 }

@@ -8,13 +8,13 @@ mod index;
 mod predict;
 mod search;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use shared::{Model, Note, model::Score};
+use shared::{
+    Model,
+    scoring::{self, Answer, NoteCounts},
+};
 
 use crate::files::{self, MODEL_FILE, output::refuse_overwriting, pairs::Row};
 pub use compare::Compare;
@@ -48,24 +48,16 @@ impl ModelChoice {
     }
 }
 
-/// Counts a file's answers that came with a note, from any thread.
-#[derive(Default)]
-struct NoteCounts([AtomicUsize; 3]);
+fn answers<'a>(
+    model: &Model,
+    rows: impl Iterator<Item = &'a Row>,
+    notes: &NoteCounts,
+) -> Result<Vec<Answer>> {
+    let answers = scoring::answers(model, &Vec::from_iter(rows.map(|row| row.pair.questions())))?;
+    notes.add_all(&answers);
+    Ok(answers)
+}
 
-impl NoteCounts {
-    fn add(&self, note: Note) {
-        self.0[note as usize].fetch_add(1, Relaxed);
-    }
-
-    fn score(&self, model: &Model, row: &Row) -> Result<Score> {
-        let [first, second] = row.pair.questions();
-        let score = model.score(&model.encode(first)?, &model.encode(second)?);
-        score.notes.iter().for_each(|&note| self.add(note));
-        Ok(score)
-    }
-
-    fn report(&self) {
-        let counted = |note: Note| note.counted(self.0[note as usize].load(Relaxed), "pair");
-        Note::ALL.into_iter().filter_map(counted).for_each(|line| log!("{line}"));
-    }
+fn report(notes: &NoteCounts) {
+    notes.notices().for_each(|notice| log!("{notice}"));
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use shared::table::TableWriter;
 
-use super::{ModelChoice, NoteCounts};
+use super::{ModelChoice, NoteCounts, answers, report};
 use crate::files::{
     output::write_table,
     pairs::{PairFile, ReadOptions, Row},
@@ -43,12 +43,12 @@ impl Predict {
             let empty = table.rows();
             let predict = |rows: &[Row]| {
                 let mut batch = empty.clone();
-                for row in rows {
+                for (row, score) in rows.iter().zip(answers(&model, rows.iter(), &notes)?) {
                     match id {
                         Some(id) => batch.text(row.pair.cells[id].trim()),
                         None => batch.number(row.number as f64),
                     }
-                    let p = notes.score(&model, row)?.probability;
+                    let p = score.probability;
                     // Bayes' rule: a new prior multiplies the odds.
                     batch.number(shift.map_or(p, |shift| p * shift / (p * shift + (1.0 - p))));
                     batch.end_row();
@@ -58,7 +58,7 @@ impl Predict {
             file.process(predict, |batch| Ok(table.write(batch)?))?;
             Ok(table.finish()?.notices)
         })?;
-        notes.report();
+        report(&notes);
         Ok(())
     }
 }

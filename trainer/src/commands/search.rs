@@ -6,11 +6,11 @@ use std::{
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use shared::{
-    collection::{Builder, Collection, Described, MAX_RESULTS, Match, Query, SearchOptions},
+    collection::{Builder, Collection, MAX_RESULTS, Match, Query, SearchOptions, WithRow},
     table::{Format, Row, TableWriter},
 };
 
-use super::{ModelChoice, NoteCounts};
+use super::{ModelChoice, NoteCounts, report};
 use crate::{
     files::{
         input::refuse_second_standard,
@@ -52,15 +52,7 @@ pub struct Search {
 struct Answered<'a> {
     id: &'a str,
     question: &'a str,
-    results: Vec<Found<'a>>,
-}
-
-#[derive(Serialize)]
-struct Found<'a> {
-    #[serde(flatten)]
-    row: Described<'a>,
-    #[serde(flatten)]
-    found: Match,
+    results: Vec<WithRow<'a, Match>>,
 }
 
 impl Search {
@@ -113,7 +105,7 @@ impl Search {
             })?;
             bar.inc(rows.len() as u64);
         }
-        bar.suspend(|| notes.report());
+        bar.suspend(|| report(&notes));
         Ok(())
     }
 
@@ -162,7 +154,7 @@ impl Search {
         let [opening, comma, closing] = if as_lines { [""; 3] } else { ["[\n", ",", "]\n"] };
         out.write_all(opening.as_bytes())?;
         self.search(collection, queries, |query, results| {
-            let with_row = |found: Match| Found { row: collection.describe(found.row), found };
+            let with_row = |found: Match| collection.with_row(found.row, found);
             let results = results.into_iter().map(with_row).collect();
             let answered = Answered { id: &query.id(), question: query.question(), results };
             let comma = if query.place + 1 < queries.len() { comma } else { "" };

@@ -4,7 +4,7 @@
 
 use std::{
     env,
-    path::{Path, PathBuf},
+    path::Path,
     process::{self, Command},
 };
 
@@ -25,21 +25,25 @@ fn hand_over<T>() -> Result<T> {
         super::driver_lists_a_gpu(),
         "nvidia-smi lists no GPU; install or repair the NVIDIA driver"
     );
-    let toolkit =
-        nvcc_folder().context("nvcc was not found; install the CUDA toolkit, or set CUDA_HOME")?;
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let manifest = package.join("Cargo.toml");
     ensure!(
         manifest.exists(),
         "this build has no CUDA, and its source is gone; install it again with --features cuda"
     );
+    let checkout = package.join("..");
+    let toolkit = super::toolkit::find(&checkout)?;
     let path = env::var_os("PATH").unwrap_or_default();
 
     let cargo = |action: &str| -> Result<Command> {
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
         cargo.args([action, "--features", "cuda", "--manifest-path"]).arg(&manifest);
         // A folder of its own, or the two builds would keep replacing each other.
-        cargo.arg("--target-dir").arg(package.join("../target/cuda"));
+        cargo.arg("--target-dir").arg(checkout.join("target/cuda"));
+        // The libraries must be those of this nvcc. conda-forge keeps them further down.
+        let home = toolkit.join("..");
+        let of_conda = home.join(format!("targets/{}-linux", env::consts::ARCH));
+        cargo.env("CUDA_HOME", if of_conda.exists() { of_conda } else { home });
         cargo.env(
             "PATH",
             env::join_paths([toolkit.clone()].into_iter().chain(env::split_paths(&path)))?,
@@ -54,14 +58,4 @@ fn hand_over<T>() -> Result<T> {
     );
     let ran = cargo("run")?.args(["--quiet", "--"]).args(env::args_os().skip(1)).status()?;
     process::exit(ran.code().unwrap_or(1))
-}
-
-fn nvcc_folder() -> Option<PathBuf> {
-    let homes = ["CUDA_HOME", "CUDA_PATH"]
-        .into_iter()
-        .filter_map(env::var_os)
-        .map(|home| Path::new(&home).join("bin"));
-    let path = env::var_os("PATH").unwrap_or_default();
-    let mut folders = homes.chain(env::split_paths(&path)).chain(["/usr/local/cuda/bin".into()]);
-    folders.find(|folder| folder.join("nvcc").exists())
 }

@@ -5,6 +5,8 @@ mod gpu;
 #[cfg(not(feature = "cuda"))]
 #[path = "handover.rs"]
 mod gpu;
+#[cfg(not(feature = "cuda"))]
+mod toolkit;
 
 use std::{env, fs, process::Command};
 

@@ -1,5 +1,7 @@
 //! The groups that chains of links make.
 
+use shared::sets::Sets;
+
 pub struct Clusters {
     /// For each item, its place in `members`.
     places: Vec<usize>,
@@ -8,17 +10,16 @@ pub struct Clusters {
 
 impl Clusters {
     pub fn new(items: usize, links: impl IntoIterator<Item = [usize; 2]>) -> Self {
-        let mut places: Vec<usize> = (0..items).collect();
-        let mut members: Vec<Vec<usize>> = (0..items).map(|item| vec![item]).collect();
+        let mut sets = Sets::new(items);
         for link in links {
-            let mut both = link.map(|item| places[item]);
-            both.sort_by_key(|&cluster| members[cluster].len());
-            let [smaller, larger] = both;
-            if smaller != larger {
-                let moved = std::mem::take(&mut members[smaller]);
-                moved.iter().for_each(|&item| places[item] = larger);
-                members[larger].extend(moved);
+            let roots = link.map(|item| sets.root(item));
+            if roots[0] != roots[1] {
+                sets.join(roots);
             }
+        }
+        let (members, mut places) = (sets.all(), vec![0; items]);
+        for (place, members) in members.iter().enumerate() {
+            members.iter().for_each(|&item| places[item] = place);
         }
         Self { places, members }
     }

@@ -9,12 +9,18 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{
+    Proxy,
+    http::Uri,
+    tls::{RootCerts, TlsConfig},
+};
 
 use super::output::write_atomically;
 use crate::progress;
 
 const ATTEMPTS: u32 = 3;
+/// How long a host may send nothing. A slow download may take any time in all.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A folder of that name under `ASKED_BEFORE_CACHE`, or else in the system's place for caches.
 pub fn cache(name: &str) -> Result<PathBuf> {
@@ -32,20 +38,37 @@ pub fn fetch(url: &str, sha256: &str, path: &Path) -> Result<()> {
     }
     log!("Downloading {url}");
     for attempt in 1..ATTEMPTS {
-        let Err(error) = fetch_once(url, sha256, path) else { return Ok(()) };
+        let Err(error) = fetch_once(url, sha256, path, PATIENCE) else { return Ok(()) };
+        if matches!(error.downcast_ref(), Some(ureq::Error::StatusCode(403 | 404))) {
+            return Err(error.context(format!("cannot download {url}")));
+        }
         log!("{error:#}; trying again");
         std::thread::sleep(Duration::from_millis(500) * attempt);
     }
-    fetch_once(url, sha256, path).with_context(|| format!("cannot download {url}"))
+    fetch_once(url, sha256, path, PATIENCE).with_context(|| format!("cannot download {url}"))
 }
 
-fn fetch_once(url: &str, sha256: &str, path: &Path) -> Result<()> {
+/// ureq would take `ALL_PROXY` first. As in curl, the variable for HTTPS comes before it here.
+fn proxy(
+    url: &Uri,
+    variable: impl Fn(&str) -> Option<String>,
+    usual: Option<Proxy>,
+) -> Option<Proxy> {
+    // ureq's own choice has read NO_PROXY.
+    let usual = usual.filter(|usual| !usual.is_no_proxy(url))?;
+    let for_https = ["https_proxy", "HTTPS_PROXY"]
+        .into_iter()
+        .find_map(|name| Proxy::new(&variable(name)?).ok());
+    Some(for_https.unwrap_or(usual))
+}
+
+fn fetch_once(url: &str, sha256: &str, path: &Path, patience: Duration) -> Result<()> {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     let agent = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .timeout_connect(Some(Duration::from_secs(30)))
-        .timeout_recv_response(Some(Duration::from_secs(60)))
-        .timeout_recv_body(Some(Duration::from_secs(3600)))
+        .proxy(proxy(&url.parse()?, |name| env::var(name).ok(), Proxy::try_from_env()))
+        .timeout_connect(Some(patience))
+        .timeout_per_read(Some(patience))
         .build()
         .new_agent();
     let body = agent.get(url).call()?.into_body();
@@ -86,6 +109,37 @@ pub mod tests {
             }
         });
         url
+    }
+
+    #[test]
+    fn a_body_that_stalls_is_given_up() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/file", listener.local_addr().unwrap());
+        let server = std::thread::spawn(move || {
+            let mut stream = listener.accept().unwrap().0;
+            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\na").unwrap();
+            // Until the client hangs up.
+            io::copy(&mut stream, &mut io::sink()).ok();
+        });
+        let path = tempfile::tempdir().unwrap();
+        let error =
+            fetch_once(&url, SHA256_OF_ABC, &path.path().join("file"), Duration::from_millis(200));
+        assert!(format!("{:#}", error.unwrap_err()).contains("timeout"));
+        server.join().unwrap();
+    }
+
+    #[test]
+    fn the_proxy_for_https_comes_before_the_one_for_everything() {
+        let socks = || {
+            Proxy::builder(ureq::ProxyProtocol::Socks5).host("all").no_proxy("near").build().ok()
+        };
+        let host = |url: &str, https: Option<&str>| {
+            let variable = |name: &str| https.filter(|_| name == "HTTPS_PROXY").map(String::from);
+            proxy(&url.parse().unwrap(), variable, socks()).map(|proxy| proxy.host().to_owned())
+        };
+        assert_eq!(host("https://far/", Some("http://secure:1")).unwrap(), "secure");
+        assert_eq!(host("https://far/", None).unwrap(), "all");
+        assert_eq!(host("https://near/", Some("http://secure:1")), None);
     }
 
     #[test]

@@ -18,8 +18,9 @@ use std::{borrow::Cow, fs, path::Path};
 use anyhow::{Context, Result, ensure};
 use shared::{Model, vocabulary::Unit};
 
-/// The model's name inside a run's folder.
+/// Names inside a run's folder.
 pub const MODEL_FILE: &str = "model.safetensors";
+pub const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
 
 /// The built-in model that a path names. A folder of texts may well be called `open`, so only a
 /// model there takes the name.

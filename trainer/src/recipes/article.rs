@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shared::{
     kernels::Precision,
-    model::{Card, Weights},
+    model::Card,
+    model_file::Weights,
     text::Text,
     vocabulary::{TokenId, Unit, Vocabulary},
 };
@@ -21,13 +22,14 @@ use super::{
     word_table,
 };
 use crate::{
-    ops::{Loss, Pooling, Staging},
-    random::Random,
-    train::{
-        Data, Inputs, Pair, Settings,
+    data::{Data, Pair},
+    learning::{
         leaves::Leaves,
         objective::{Objective, Pass},
     },
+    ops::{Loss, Pooling, Staging},
+    random::Random,
+    settings::{Inputs, Settings},
 };
 
 pub struct Example {

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use shared::vocabulary::{TokenId, unknown_vector};
 
 use crate::{
-    ops::{Floats, Loss, Sequences, Staging, Tokens, Wholes},
-    train::{
+    learning::{
         leaves::Leaves,
         objective::{Pass, Scores},
     },
+    ops::{Floats, Loss, Sequences, Staging, Tokens, Wholes},
 };
 
 /// What a token outside the vocabulary is given.

@@ -3,11 +3,11 @@
 use nalgebra::DMatrix;
 use rand::Rng;
 use rand_distr::StandardNormal;
-use shared::{kernels::Matrix, model::Weights};
+use shared::{kernels::Matrix, model_file::Weights};
 
 use crate::{
     random::{Random, Stream, seeded},
-    train::Settings,
+    settings::Settings,
 };
 
 pub struct Initialiser {

@@ -9,16 +9,14 @@ mod tests;
 mod word_table;
 
 use anyhow::Result;
-use shared::{
-    kernels::Precision,
-    model::{Card, Weights},
-    vocabulary::Vocabulary,
-};
+use shared::{kernels::Precision, model::Card, model_file::Weights, vocabulary::Vocabulary};
 
 use crate::{
+    data::{Data, Pair},
+    learning::objective::Objective,
     ops::Engine,
     random::Random,
-    train::{Data, Inputs, Pair, Settings, objective::Objective},
+    settings::{Inputs, Settings},
 };
 pub use article::Article;
 pub use full::Full;

@@ -1,17 +1,17 @@
 //! Holds each candle network to its quantized twin in `shared`, and to itself on every engine.
 
 use rand::Rng;
-use shared::{Model, model::ModelFile};
+use shared::{Model, model_file::ModelFile};
 
 use super::*;
 use crate::{
-    ops::{Staging, Uploaded, check::agree, tests::other_engines, to_matrix},
-    random::seeded,
-    train::{
+    learning::{
         Learner,
         leaves::{Leaves, download},
-        tests::settings,
     },
+    ops::{Staging, Uploaded, check::agree, tests::other_engines, to_matrix},
+    random::seeded,
+    settings::tests::settings,
 };
 
 #[path = "../../tests/support/tiny.rs"]
@@ -26,7 +26,7 @@ fn data() -> Data {
 
 fn check<R: Recipe>(flags: &[&str]) {
     let (data, (inputs, settings)) =
-        (data(), (crate::train::tests::inputs(flags), settings(flags)));
+        (data(), (crate::settings::tests::inputs(flags), settings(flags)));
     let (recipe, mut weights) = R::prepare(&data, &inputs, &settings).unwrap();
     let random = &mut seeded(1, &[]);
     // Biases start at zero, where leaving one out would not show.
@@ -38,7 +38,10 @@ fn check<R: Recipe>(flags: &[&str]) {
     let bytes =
         ModelFile::write(recipe.card(), recipe.vocabulary(), &weights, R::EMBEDDING_PRECISION)
             .unwrap();
-    let model = Model::from_bytes(&bytes).unwrap();
+    // Weights this far from any trained ones would magnify a coarse rounding, and hide a real fault.
+    let mut file = ModelFile::parse(&bytes).unwrap();
+    file.coarse = shared::kernels::Inputs::Fine;
+    let model = Model::from_file(file).unwrap();
     // Both sides get the rounded weights, so that what is left is the forward passes' difference.
     for (matrix, rounded) in
         weights.values_mut().zip(ModelFile::parse(&bytes).unwrap().weights().unwrap().into_values())

@@ -14,7 +14,7 @@ use super::initial::{centre, embedding_table};
 use crate::{
     files::{input, vectors::VectorReader},
     progress,
-    train::Settings,
+    settings::Settings,
 };
 
 struct Entry {

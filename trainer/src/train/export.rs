@@ -3,28 +3,24 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 use shared::{
     Model, Verdict,
-    model::{Behaviour, Calibration, ModelFile, Quality, Score, Thresholds},
+    model::{Behaviour, Calibration, Quality, Score, Thresholds},
+    model_file::ModelFile,
     table::{PairReader, Scale},
 };
 
-use super::{Data, Pair, ranking};
-use crate::metrics::{self, Outcome};
+use super::ranking;
+use crate::{
+    data::{Data, Pair, scores},
+    metrics::{self, Outcome},
+};
 
 /// A pair is `related` if it is as close as this share of the held-out duplicates are.
 const RELATED_RECALL: f64 = 0.98;
-/// Even at a cosine of 0.6, only 3% of the labelled neighbours are duplicates. The head also learns
-/// rewordings that share no word, and further down it takes two unrelated complaints for those.
-const LEAST_COSINE: f32 = 0.5;
-
-pub fn scores(model: &Model, pairs: &[Pair]) -> Result<Vec<Score>> {
-    let score = |Pair { questions: [first, second], .. }: &Pair| {
-        Ok(model.score(&model.encode(first)?, &model.encode(second)?))
-    };
-    pairs.par_iter().map(score).collect()
-}
+/// The search cosine's vote, for each unit of `--tempering`. More ranks the pairs of other subjects
+/// better still, but lets antonyms through, whose cosines are high.
+const COSINE_WEIGHT: f32 = 4.0;
 
 fn outcomes(scores: &[Score], pairs: &[Pair]) -> Vec<Outcome> {
     let outcome = |(score, pair): (&Score, &Pair)| Outcome {
@@ -62,7 +58,11 @@ pub fn behaviour(model: &Model) -> Result<Vec<Behaviour>> {
 pub fn finish(draft: &[u8], data: &Data, tempering: f32) -> Result<Vec<u8>> {
     let mut file = ModelFile::parse(draft)?;
     let load = |file: &ModelFile| anyhow::Ok(Model::from_bytes(&file.to_bytes()?)?);
-    let tempered = Calibration { tempering, least_cosine: LEAST_COSINE, ..Calibration::default() };
+    let tempered = Calibration {
+        tempering,
+        cosine_weight: COSINE_WEIGHT * tempering,
+        ..Calibration::default()
+    };
     file.card.calibration = tempered;
     let uncalibrated = scores(&load(&file)?, &data.calibration)?;
     let labelled = uncalibrated.iter().zip(&data.calibration);

@@ -7,10 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files::{MODEL_FILE, output::is_unfinished};
+use crate::files::{
+    output::is_unfinished,
+    {CHECKPOINT_FILE, MODEL_FILE},
+};
 
 const RUNS: &str = "runs";
-pub const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
 const REPORT_FILE: &str = "report.html";
 
 pub struct Folder {

@@ -1,24 +1,13 @@
 //! The `train` command: flags, then data, then a recipe, then a [`run::Run`].
 
-mod checkpoint;
-mod data;
 mod export;
-mod feed;
 mod folder;
-pub mod labels;
-mod learner;
-pub mod leaves;
-pub mod mining;
-pub mod objective;
-mod optimiser;
-mod own_labels;
+mod plot;
 mod ranking;
 mod report;
 mod review;
 mod run;
-mod settings;
 mod summary;
-pub mod written;
 
 use std::path::PathBuf;
 
@@ -26,20 +15,17 @@ use anyhow::{Result, bail, ensure};
 use clap::{ArgMatches, builder::ArgPredicate::IsPresent, parser::ValueSource};
 use serde::Serialize;
 
-pub use crate::files::texts::Pair;
 use crate::{
+    data::Data,
     device,
     files::quora,
+    learning::{Checkpoint, Record},
+    ops::Engine,
     recipes::{Article, Full},
+    settings::{Inputs, RecipeName, Settings},
 };
-pub use checkpoint::Checkpoint;
-use checkpoint::Record;
-pub use data::Data;
-pub use export::scores;
 use folder::Folder;
-pub use learner::Learner;
 use run::Run;
-pub use settings::{Inputs, OptimiserName, RecipeName, Settings};
 
 #[derive(clap::Args)]
 pub struct Train {
@@ -65,6 +51,10 @@ impl Train {
         // First, since this may hand the whole command over to another process.
         let engine = device::open(device)?;
         inputs.make_absolute();
+        let is_typed = |name| given.value_source(name) == Some(ValueSource::CommandLine);
+        if !matches!(engine, Engine::Cpu) && inputs.from.is_none() && !is_typed("batch") {
+            settings.enlarge_steps();
+        }
         settings.complete();
 
         let mut resumed = None;
@@ -167,23 +157,4 @@ fn overlay<T: Serialize + serde::de::DeserializeOwned>(
         }
     }
     Ok(serde_json::from_value(merged)?)
-}
-
-#[cfg(test)]
-pub mod tests {
-    use clap::Parser;
-
-    fn parse(flags: &[&str]) -> super::Train {
-        crate::Cli::parse_from(["asked-before"].iter().chain(flags)).train
-    }
-
-    pub fn inputs(flags: &[&str]) -> super::Inputs {
-        parse(flags).inputs
-    }
-
-    pub fn settings(flags: &[&str]) -> super::Settings {
-        let mut settings = parse(flags).settings;
-        settings.complete();
-        settings
-    }
 }

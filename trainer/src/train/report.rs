@@ -2,6 +2,7 @@
 
 use shared::model::Card;
 
+use super::plot;
 use crate::metrics;
 
 const TEMPLATE: &str = include_str!("report.html");
@@ -17,7 +18,7 @@ pub fn render(card: &Card) -> String {
     TEMPLATE
         .replace("{best}", &(card.best_epoch.unwrap_or(0) + 1).to_string())
         .replace("{epochs}", &card.history.len().to_string())
-        .replace("{plots}", &card.plots())
+        .replace("{plots}", &plot::history(card))
         .replace("{quality}", &quality.collect::<String>())
         .replace("{settings}", &settings.collect::<String>())
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use shared::{Model, Verdict};
 
-use super::{Data, Pair, export, ranking};
+use super::{export, ranking};
+use crate::data::{Data, Pair, scores};
 
 /// A measure may fall by this much, or by one case where that is more.
 const TOLERANCE: f64 = 0.03;
@@ -62,7 +63,7 @@ impl Review {
 
 fn tallies(model: &Arc<Model>, data: &Data) -> Result<Vec<(&'static str, Tally)>> {
     let verdicts = |pairs: &[Pair]| -> Result<Tally> {
-        let scores = export::scores(model, pairs)?;
+        let scores = scores(model, pairs)?;
         let called = scores.iter().map(|score| score.verdict == Verdict::Duplicate);
         let right = called.zip(pairs).filter(|(called, pair)| *called == (pair.label >= 0.5));
         Ok(Tally { right: right.count(), cases: pairs.len() })

@@ -6,18 +6,18 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use shared::{
     Model,
-    model::{Epoch, ModelFile, Weights},
+    model::Epoch,
+    model_file::{ModelFile, Weights},
     table::Scale,
     vocabulary::Vocabulary,
 };
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{
-    Checkpoint, Data, Folder, Learner, Record, export, leaves::download, report, review::Review,
-    summary,
-};
+use super::{Folder, export, report, review::Review, summary};
 use crate::{
+    data::Data,
     files::{full_model, output::save},
+    learning::{Checkpoint, Learner, Record, leaves::download},
     ops::Engine,
     progress,
     random::{Stream, seeded},
@@ -80,6 +80,14 @@ impl Run {
         let valid: Vec<_> = self.data.valid.par_iter().map(|pair| recipe.example(pair)).collect();
         let epochs = self.record.history.len()..settings.epochs;
         let bar = progress::bar("training", (epochs.len() as f32 * TICKS) as u64);
+        let fixed = &self.record.settings.clone();
+        let examples_of = |epoch: usize| match epoch < fixed.epochs {
+            true => {
+                recipe.epoch(fixed, &mut seeded(fixed.seed, &[Stream::Examples as usize, epoch]))
+            }
+            false => Vec::new(),
+        };
+        let mut examples = examples_of(epochs.start);
         for (finished, epoch) in epochs.enumerate() {
             let started = Instant::now();
             if epoch == first_rounded {
@@ -88,11 +96,15 @@ impl Run {
             if epoch >= first_rounded {
                 settings.embedding_rate = 0.0;
             }
-            let examples = recipe
-                .epoch(&settings, &mut seeded(settings.seed, &[Stream::Examples as usize, epoch]));
             let advance = |done: f32| bar.set_position(((finished as f32 + done) * TICKS) as u64);
-            let trained = learner.train_epoch(recipe, &examples, epoch, &settings, advance)?;
+            // A GPU would stand idle while the next epoch's pairs were made up.
+            let (trained, next) = rayon::join(
+                || learner.train_epoch(recipe, &examples, epoch, &settings, advance),
+                || examples_of(epoch + 1),
+            );
+            let trained = trained?;
             let speed = examples.len() as f64 / started.elapsed().as_secs_f64();
+            examples = next;
 
             let validated = learner.evaluate(recipe, &valid, &settings)?;
             self.record.history.push(Epoch {

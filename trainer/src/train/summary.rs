@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use shared::{Model, model::Quality};
 
-use super::{Data, Folder, export::measure};
-use crate::metrics;
+use super::{Folder, export::measure};
+use crate::{data::Data, metrics};
 
 /// `base` is the model that this one was adapted from.
 pub fn print_quality(model: &Model, data: &Data, base: Option<&Model>) -> Result<()> {

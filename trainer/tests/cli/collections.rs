@@ -139,5 +139,6 @@ fn a_large_collection_s_pairs_are_found_and_the_same_on_any_number_of_threads() 
     assert!(groups == space.run(&format!("{command} 3")).0);
     let numbers = Vec::from_iter(groups.lines().skip(1).map(|row| row.split(',').nth(1).unwrap()));
     let found = (0..200).filter(|row| numbers[40 * row] == numbers[8_000 + row]).count();
-    assert!(found >= 180, "{found}");
+    let distinct = std::collections::BTreeSet::from_iter(&numbers).len();
+    assert!(found >= 180 && distinct > 7_000, "{found} of 200 found, in {distinct} groups");
 }

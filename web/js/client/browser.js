@@ -49,6 +49,7 @@ const browser = {
   // Each address is written out, since that is how bundlers find a module's files.
   ownFiles: () => ({
     engine: versioned(new URL("./engine_bg.wasm", import.meta.url)),
+    relaxed: versioned(new URL("./engine_relaxed_bg.wasm", import.meta.url)),
     documents: versioned(new URL("./documents_bg.wasm", import.meta.url)),
     default: versioned(new URL("./asked-before.safetensors", import.meta.url)),
     open: versioned(new URL("./open.safetensors", import.meta.url)),

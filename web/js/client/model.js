@@ -33,12 +33,12 @@ export function modelFile(platform, model) {
  * @param {Platform} platform
  * @param {LoadOptions} options
  */
-export async function startModel(platform, options) {
-  const [{ engine, documents }, model] = [platform.ownFiles(), await modelFile(platform, options.model)];
+async function startModel(platform, options) {
+  const [{ engine, relaxed, documents }, model] = [platform.ownFiles(), await modelFile(platform, options.model)];
   const { send, stop } = connect(platform.startWorker);
   const close = () => stop(new Error("the model was closed"));
   try {
-    return { send, close, card: await send({ call: "load", version: VERSION, modules: { engine, documents }, model }, options) };
+    return { send, close, card: await send({ call: "load", version: VERSION, modules: { engine, relaxed, documents }, model }, options) };
   } catch (error) {
     close();
     throw error;

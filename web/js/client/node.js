@@ -3,6 +3,7 @@
 /** @import { LoadOptions } from "../asked-before.d.ts" */
 /** @import { StartWorker } from "./connection.js" */
 /** @import { Platform } from "./model.js" */
+import { availableParallelism } from "node:os";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { loadOn } from "./model.js";
@@ -20,11 +21,14 @@ function startWorker(receive, fail) {
   };
 }
 
+export const machine = { startWorker, cores: availableParallelism() };
+
 /** @type {Platform} */
 export const node = {
   startWorker,
   ownFiles: () => ({
     engine: new URL("./engine_bg.wasm", import.meta.url).href,
+    relaxed: new URL("./engine_relaxed_bg.wasm", import.meta.url).href,
     documents: new URL("./documents_bg.wasm", import.meta.url).href,
     default: new URL("./asked-before.safetensors", import.meta.url).href,
     open: new URL("./open.safetensors", import.meta.url).href,

@@ -2,15 +2,15 @@
 // `npx asked-before index`: the native command's engine and bytes, with Node alone.
 
 import * as documents from "bindings:documents";
-import * as bindings from "bindings:engine";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { modelFile } from "../client/model.js";
-import { node } from "../client/node.js";
+import { machine, node } from "../client/node.js";
 import { describe } from "../failure.js";
 import { withFileOrDownload } from "../worker/disk.js";
+import { bindings } from "../worker/engine.js";
 import { fileReader } from "../worker/files.js";
-import { encodeAll } from "./encoders.js";
+import { share } from "../worker/helpers.js";
 import { ADVICE, readFlags, USAGE, UsageError } from "./flags.js";
 import { refuseOverwriting, writeWhole } from "./output.js";
 
@@ -32,7 +32,7 @@ async function index({ request, choice, keep, model: named }) {
   const model = named && named !== "open" && isFolder(named) ? join(named, "model.safetensors") : named;
   refuseOverwriting(request.out, [...request.inputs, ...(model ? [model] : [])]);
   const files = fileReader(withFileOrDownload, node.ownFiles());
-  const [engine] = await Promise.all([files.model(await modelFile(node, model)), files.startDocuments()]);
+  const [loaded] = await Promise.all([files.model(await modelFile(node, model)), files.startDocuments()]);
 
   const [rows, pages] = [new bindings.Files(), documents.gather(request, disk)];
   for (const [place, input] of request.inputs.entries()) {
@@ -43,8 +43,8 @@ async function index({ request, choice, keep, model: named }) {
   }
   rows.report().forEach(log);
 
-  const job = rows.publish(engine, keep);
-  job.supply(await encodeAll(engine, model, job.unencoded()));
+  const job = rows.publish(loaded.engine, keep);
+  await share({ id: 0, isCancelled: false, report() {} }, job, loaded, machine);
   const { bytes, notices } = job.index();
   writeWhole(request.out, bytes);
   notices.forEach(log);

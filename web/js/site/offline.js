@@ -1,5 +1,7 @@
 // The site's service worker. It keeps one deployment whole, to be used when the host cannot be.
 
+import { hasRelaxedSimd } from "../webassembly.js";
+
 const PAGE = new URL(".", location.href).href;
 const PREFIX = `asked-before ${PAGE} `;
 const CACHE = PREFIX + VERSION;
@@ -8,7 +10,7 @@ const HOST_MILLISECONDS = 3000;
 
 const MODELS = { default: "asked-before.safetensors", open: "open.safetensors" };
 const address = (/** @type {string} */ name) => new URL(`${name}?v=${VERSION}`, PAGE).href;
-const PROGRAM = ["site.js", "site_bg.wasm", "worker.js", "engine_bg.wasm"].map(address);
+const PROGRAM = ["site.js", "site_bg.wasm", "worker.js", hasRelaxedSimd() ? "engine_relaxed_bg.wasm" : "engine_bg.wasm"].map(address);
 /** The page names the model that it uses. The other, and the reader of documents, are kept when first used. */
 const FIRST_FILES = [...PROGRAM, address(new URL(location.href).searchParams.get("model") === "open" ? MODELS.open : MODELS.default)];
 const FILES = [...PROGRAM, ...[...Object.values(MODELS), "documents_bg.wasm"].map(address)];

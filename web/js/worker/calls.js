@@ -2,16 +2,18 @@
 
 /** @import { Criterion } from "../asked-before.d.ts" */
 /** @import { Call, Reply, Request } from "../protocol.d.ts" */
-/** @import { FileReader, WithAddress } from "./files.js" */
+/** @import { FileReader, Loaded, WithAddress } from "./files.js" */
+/** @import { Machine } from "./helpers.js" */
 /** @import { Task } from "./jobs.js" */
-import * as bindings from "bindings:engine";
 import { checkVersion } from "../download.js";
 import { describe } from "../failure.js";
 import { checkWebAssembly } from "../webassembly.js";
+import { BUILDS, bindings } from "./engine.js";
 import { fileReader } from "./files.js";
+import { share } from "./helpers.js";
 import { complete, lastResult } from "./jobs.js";
 
-let /** @type {WithAddress} */ withAddress, /** @type {FileReader} */ files, /** @type {any} */ engine;
+let /** @type {WithAddress} */ withAddress, /** @type {Machine} */ machine, /** @type {FileReader} */ files, /** @type {Loaded} */ loaded;
 /**
  * Each under the id of the call that opened it.
  *
@@ -29,6 +31,9 @@ function opened(handle) {
 }
 
 const encoded = (/** @type {number} */ handle) => opened(handle).encoded;
+
+/** @type {(task: Task, job: any) => Promise<any>} */
+const completeShared = (task, job) => complete(task, job, () => job.step(), () => share(task, job, loaded, machine));
 
 /** @type {(task: Task, handle: number, criterion: Criterion) => Promise<unknown>} */
 const grouping = (task, handle, criterion) =>
@@ -50,17 +55,23 @@ const calls = {
     task.report({ loaded: 0, total: 0 });
     await checkWebAssembly();
     files = fileReader(withAddress, modules);
-    engine = await files.model(model, task.report);
-    return engine.card();
+    loaded = await files.model(model, task.report);
+    return loaded.engine.card();
   },
 
-  compare: ({ first, second, explain }) => engine.compare(first, second, explain),
+  compare: ({ first, second, explain }) => loaded.engine.compare(first, second, explain),
 
-  encode: ({ texts }) => engine.encode(texts),
+  async adopt({ version, copy }) {
+    checkVersion(version);
+    await BUILDS[copy.build].default({ module_or_path: copy.module });
+    loaded = { copy, engine: new BUILDS[copy.build].Engine(copy.model) };
+  },
+
+  fill: ({ order }) => loaded.engine.fill(order),
 
   async predict({ file, choice, format }, task) {
-    const job = await files.withTable(file, (table) => new bindings.Scoring(engine, file.name, table, choice, format));
-    const { summary, tables } = (await complete(task, job, () => job.step())).finish();
+    const job = await files.withTable(file, (table) => new bindings.Scoring(file.name, table, choice, format));
+    const { summary, tables } = (await completeShared(task, job)).finish();
     return { summary, csv: tables[0], other: tables[1] && (await files.finished(tables[1], format)) };
   },
 
@@ -68,7 +79,7 @@ const calls = {
     const rows = new bindings.Files();
     try {
       for (const { file, choice } of request.files) await files.withTable(file, (table) => rows.add(file.name, table, choice));
-      const job = await complete(task, rows.encode(engine), (job) => job.step());
+      const job = await completeShared(task, rows.encode(loaded.engine));
       collections.set(task.id, { encoded: job.finish(), grouping: lastResult(), overlap: lastResult() });
       return { handle: task.id, summary: encoded(task.id).summary() };
     } finally {
@@ -118,9 +129,10 @@ const calls = {
  *
  * @param {(reply: Reply) => void} reply
  * @param {WithAddress} read
+ * @param {Machine} own
  */
-export function serve(reply, read) {
-  withAddress = read;
+export function serve(reply, read, own) {
+  [withAddress, machine] = [read, own];
   return async (/** @type {Request} */ { id, request }) => {
     const task = tasks.get(id) ?? { id, isCancelled: false, report: (progress) => reply({ id, progress }) };
     tasks.set(id, task);

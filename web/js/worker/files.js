@@ -2,15 +2,16 @@
 
 /** @import { Format } from "../asked-before.d.ts" */
 /** @import { Bytes, OnChunk } from "../download.js" */
-/** @import { FileSource, Modules, Written } from "../protocol.d.ts" */
+/** @import { Copy, FileSource, Modules, Written } from "../protocol.d.ts" */
 import * as documents from "bindings:documents";
-import * as engine from "bindings:engine";
 import { joined, readAll } from "../download.js";
 import { inFile } from "../failure.js";
-import { instantiate } from "../webassembly.js";
+import { hasRelaxedSimd, instantiate } from "../webassembly.js";
+import { BUILDS, bindings, chooseBuild } from "./engine.js";
 
 /** @typedef {<T>(file: { name: string, url: string }, use: (bytes: Bytes) => T | Promise<T>, onChunk?: OnChunk) => Promise<T>} WithAddress */
 /** @typedef {ReturnType<typeof fileReader>} FileReader */
+/** @typedef {{ engine: any, copy: Copy }} Loaded */
 
 /** A model's header is looked for in this many of its first bytes. */
 const LONGEST_HEADER = 1 << 20;
@@ -36,23 +37,40 @@ function declaredSize(start) {
  * @param {Modules} modules
  */
 export function fileReader(withAddress, modules) {
-  /** @type {{ engine?: Promise<void>, documents?: Promise<void> }} */
+  /** @type {Partial<Record<keyof Modules, Promise<WebAssembly.Module>>>} */
   const starting = {};
 
   /**
    * A start that failed is tried again by the next call.
    *
    * @param {keyof Modules} name
-   * @param {any} bindings
+   * @param {any} own Its bindings.
    */
-  function start(name, bindings) {
-    starting[name] ??= withAddress({ name: modules[name], url: modules[name] }, (bytes) => instantiate(bindings, bytes)).catch((error) => {
+  function start(name, own) {
+    starting[name] ??= withAddress({ name: modules[name], url: modules[name] }, (bytes) => instantiate(own, bytes)).catch((error) => {
       delete starting[name];
       throw error;
     });
     return starting[name];
   }
   const startDocuments = () => start("documents", documents);
+
+  /**
+   * A site may have been given only the plain build.
+   *
+   * @param {Copy["build"]} build
+   * @returns {Promise<Omit<Copy, "model">>}
+   */
+  async function startEngine(build) {
+    try {
+      const module = await start(build, BUILDS[build]);
+      chooseBuild(build);
+      return { build, module };
+    } catch (error) {
+      if (build === "relaxed" && /** @type {{ kind?: string }} */ (error).kind === "missing") return startEngine("engine");
+      throw error;
+    }
+  }
 
   /**
    * @template T
@@ -72,11 +90,13 @@ export function fileReader(withAddress, modules) {
   /**
    * @param {FileSource} file
    * @param {(progress: { loaded: number, total: number }) => void} [onProgress]
+   * @returns {Promise<Loaded>}
    */
   async function model(file, onProgress) {
-    const started = start("engine", engine);
+    const started = startEngine(hasRelaxedSimd() ? "relaxed" : "engine");
     let total = 0;
-    const loaded = withBytes(file, (bytes) => started.then(() => new engine.Engine(bytes)), (loaded, chunks) => {
+    const load = async (/** @type {Bytes} */ model) => ({ copy: { ...(await started), model }, engine: new bindings.Engine(model) });
+    const loaded = withBytes(file, load, (loaded, chunks) => {
       if (!total && (chunks.length === 1 || loaded < LONGEST_HEADER)) total = declaredSize(joined(chunks));
       onProgress?.({ loaded, total });
     });
@@ -92,15 +112,15 @@ export function fileReader(withAddress, modules) {
    * @returns {Promise<T>}
    */
   async function withTable(file, use) {
-    const checkSize = (/** @type {number} */ bytes) => engine.Table.checkSize(file.name, bytes);
+    const checkSize = (/** @type {number} */ bytes) => bindings.Table.checkSize(file.name, bytes);
     if ("contents" in file && file.contents instanceof Blob) checkSize(file.contents.size);
     const read = async (/** @type {Bytes} */ stored) => {
       const isGzipped = stored[0] === 0x1f && stored[1] === 0x8b;
       const bytes = isGzipped ? await readAll(new Blob([stored]).stream().pipeThrough(new DecompressionStream("gzip")), checkSize) : stored;
-      const plain = engine.Table.plain(file.name, bytes);
+      const plain = bindings.Table.plain(file.name, bytes);
       if (plain) return use(plain);
       await startDocuments();
-      return use(engine.Table.converted(documents.convert(file.name, bytes)));
+      return use(bindings.Table.converted(documents.convert(file.name, bytes)));
     };
     return withBytes(file, read, checkSize);
   }

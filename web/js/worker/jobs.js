@@ -16,19 +16,26 @@ const breathe = () =>
     port2.postMessage(null);
   });
 
+/** @param {Task} task */
+export async function pause(task) {
+  await breathe();
+  if (task.isCancelled) throw new Error("it was cancelled");
+}
+
 /**
- * Takes all of a job's steps. Its memory is freed if it does not get to the end.
+ * Takes all of a job's steps, after its `opening`. Its memory is freed if it does not get to the end.
  *
  * @template {{ free(): void }} Job
  * @param {Task} task
  * @param {Job} job
  * @param {(job: Job) => JobProgress} step
+ * @param {(job: Job) => Promise<void>} [opening]
  */
-export async function complete(task, job, step) {
+export async function complete(task, job, step, opening) {
   try {
+    await opening?.(job);
     for (let isDone = false; ; ) {
-      await breathe();
-      if (task.isCancelled) throw new Error("it was cancelled");
+      await pause(task);
       if (isDone) return job;
       const progress = step(job);
       task.report(progress);

@@ -6,16 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::from_value;
 use shared::{
     collection::{
-        Collection, Criterion, Decision, Described, Group, Grouper, Match, Overlap, Pass, Query,
-        Report,
+        Collection, Criterion, Decision, Group, Grouper, Match, Overlap, Pass, Query, Report,
     },
-    model::Thresholds,
-    table::{Choice, Format, PairReader, Reading},
+    table::{Choice, Format, PairReader},
 };
 use wasm_bindgen::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{
+use super::{
     boundary::{file_error, to_js},
     table::{Table, Written},
 };
@@ -51,30 +48,11 @@ impl Matching {
     }
 }
 
-#[derive(Serialize)]
-struct Summary<'a> {
-    size: usize,
-    columns: &'a [String],
-    readings: &'a [Reading],
-    notices: &'a [String],
-    thresholds: Thresholds,
-    fingerprint: String,
-}
-
 #[derive(Deserialize)]
 struct OwnedQuery {
     question: String,
     body: String,
     id: Option<String>,
-}
-
-/// A match or a member, with its row's text.
-#[derive(Serialize)]
-struct WithRow<'a, T> {
-    #[serde(flatten)]
-    row: Described<'a>,
-    #[serde(flatten)]
-    found: &'a T,
 }
 
 #[wasm_bindgen]
@@ -87,10 +65,6 @@ impl Encoded {
     pub fn new(collection: Collection) -> Self {
         collection.prepare_search();
         Self { collection, grouper: Grouper::default() }
-    }
-
-    fn with_row<'a, T>(&'a self, row: usize, found: &'a T) -> WithRow<'a, T> {
-        WithRow { row: self.collection.describe(row), found }
     }
 
     fn decided(&self, grouping: &Grouping, decisions: JsValue) -> Result<Vec<Group>, JsValue> {
@@ -107,14 +81,6 @@ impl Encoded {
         let report = Report { groups: &groups, criterion: grouping.1, against };
         written(format, |out, format| self.collection.write_groups(&report, out, format))
     }
-
-    /// Of the cells alone, so that it holds whichever columns are read as the question.
-    fn fingerprint(&self) -> u64 {
-        let questions = self.collection.questions();
-        let columns = 0..questions.columns().len();
-        let cells = questions.rows().flat_map(|row| columns.clone().map(move |at| row.cell(at)));
-        cells.fold(0, |hash, cell| xxh3_64_with_seed(cell.as_bytes(), hash))
-    }
 }
 
 fn written(
@@ -129,17 +95,7 @@ fn written(
 #[wasm_bindgen]
 impl Encoded {
     pub fn summary(&self) -> Result<JsValue, JsValue> {
-        let questions = self.collection.questions();
-        let threshold =
-            |related| Criterion { related, threshold: None }.threshold(&self.collection);
-        to_js(&Summary {
-            size: questions.len(),
-            columns: questions.columns(),
-            readings: questions.readings(),
-            notices: &questions.notices,
-            thresholds: Thresholds { duplicate: threshold(false), related: threshold(true) },
-            fingerprint: format!("{:016x}", self.fingerprint()),
-        })
+        to_js(&self.collection.summary())
     }
 
     pub fn search(&self, query: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
@@ -147,7 +103,7 @@ impl Encoded {
         shared::text::check_length(question).map_err(JsError::from)?;
         let query = Query { question, body, id: id.as_deref() };
         let found = self.collection.search_many(&[query], from_value(options)?).concat();
-        to_js(&Vec::from_iter(found.iter().map(|found| self.with_row(found.row, found))))
+        to_js(&Vec::from_iter(found.iter().map(|found| self.collection.with_row(found.row, found))))
     }
 
     pub fn rows(&self, places: Vec<usize>) -> Result<JsValue, JsValue> {
@@ -166,7 +122,9 @@ impl Encoded {
     pub fn groups(&self, grouping: &Grouping, decisions: JsValue) -> Result<JsValue, JsValue> {
         let groups = self.decided(grouping, decisions)?;
         let rows = groups.iter().map(|Group(members)| {
-            Vec::from_iter(members.iter().map(|member| self.with_row(member.row, member)))
+            Vec::from_iter(
+                members.iter().map(|member| self.collection.with_row(member.row, member)),
+            )
         });
         to_js(&Vec::from_iter(rows))
     }
@@ -180,7 +138,8 @@ impl Encoded {
     /// The rows of this collection that another's were matched with.
     pub fn matches(&self, matching: &Matching) -> Result<JsValue, JsValue> {
         let matches = matching.0.matches().iter().map(Option::as_ref);
-        let described = matches.map(|found| found.map(|own: &Match| self.with_row(own.row, own)));
+        let described =
+            matches.map(|found| found.map(|own: &Match| self.collection.with_row(own.row, own)));
         to_js(&Vec::from_iter(described))
     }
 

@@ -5,8 +5,8 @@ use std::mem::take;
 use shared::{collection::Builder, publication, table::Questions};
 use wasm_bindgen::prelude::*;
 
-use crate::{
-    Engine,
+use super::{
+    Engine, Work,
     boundary::{file_error, to_js},
     collection::Encoded,
     table::{Table, Written},
@@ -58,13 +58,19 @@ impl Encoding {
         Encoded::new(self.0.finish())
     }
 
-    /// For other threads to encode.
-    pub fn unencoded(&self) -> Vec<String> {
-        self.0.unencoded()
+    #[wasm_bindgen(getter)]
+    pub fn bytes(&self) -> usize {
+        self.0.bytes_to_encode()
     }
 
-    pub fn supply(&mut self, codes: &[i8]) {
-        self.0.supply(codes);
+    /// Work for `Engine::fill`, or nothing when all has been handed out.
+    #[wasm_bindgen(js_name = nextOrder)]
+    pub fn next_order(&mut self) -> Result<JsValue, JsValue> {
+        to_js(&self.0.next_order().map(Work::Encode))
+    }
+
+    pub fn supply(&mut self, packed: &[f32]) -> Result<JsValue, JsValue> {
+        to_js(&self.0.supply(packed))
     }
 
     /// The index, with what its maker should be told.

@@ -1,63 +1,48 @@
 //! Scores a file of pairs.
 
-use std::{io, sync::Arc};
+use std::{collections::VecDeque, io};
 
 use serde::Serialize;
 use serde_wasm_bindgen::from_value;
 use shared::{
-    Model, Note, Verdict,
     collection::Progress,
-    table::{Document, Format, PairReader, PairRow, Reading, TableWriter, unused_name},
+    scoring::{Answer, NoteCounts, Tally},
+    table::{Document, Format, PairReader, PairRow, TableWriter, unused_name},
 };
 use wasm_bindgen::prelude::*;
 
-use crate::{
-    Engine,
+use super::{
+    Work,
     boundary::{file_error, to_js},
     table::{Table, Written},
 };
 
-const PAIRS_IN_A_STEP: usize = 200;
-const PREVIEWED_PAIRS: usize = 50;
-
-#[derive(Serialize)]
-struct ScoredPair {
-    first: String,
-    second: String,
-    probability: f64,
-    verdict: Verdict,
-}
-
-#[derive(Serialize)]
-struct Summary {
-    size: usize,
-    duplicates: usize,
-    preview: Vec<ScoredPair>,
-    reading: Reading,
-    notices: Vec<String>,
-}
+const PAIRS_IN_AN_ORDER: usize = 24;
 
 #[derive(Serialize)]
 struct Scored {
-    summary: Summary,
+    summary: Tally,
     tables: Vec<Written>,
 }
 
 #[wasm_bindgen]
 pub struct Scoring {
-    model: Arc<Model>,
     reader: PairReader<'static>,
+    /// Of all the questions.
+    #[wasm_bindgen(readonly)]
+    pub bytes: usize,
+    /// The rows that await their answers, the oldest first.
+    ordered: VecDeque<Vec<PairRow>>,
     /// CSV, and then any other format that was asked for.
     tables: Vec<TableWriter<Vec<u8>>>,
-    summary: Summary,
-    notes: Vec<Note>,
+    tally: Tally,
+    notes: NoteCounts,
 }
 
 #[wasm_bindgen]
 impl Scoring {
     #[wasm_bindgen(constructor)]
     pub fn new(
-        engine: &Engine,
         name: &str,
         table: Table,
         choice: JsValue,
@@ -68,8 +53,12 @@ impl Scoring {
         // Reading is quick beside scoring, so a first pass gives the total and finds any bad row.
         let mut first =
             PairReader::from_document(name, document.clone(), &choice).map_err(failed)?;
-        while first.next_row().map_err(failed)?.is_some() {}
-        let (reading, notices) = (first.reading(), first.notices());
+        let mut bytes = 0;
+        while let Some(row) = first.next_row().map_err(failed)? {
+            bytes += row.questions().map(str::len).iter().sum::<usize>();
+        }
+        let tally =
+            Tally { reading: first.reading(), notices: first.notices(), ..Tally::default() };
         let reader = PairReader::from_document(name, document, &choice).map_err(failed)?;
 
         let added = ["probability", "verdict"].map(|name| unused_name(name, reader.header()));
@@ -77,56 +66,68 @@ impl Scoring {
         formats.dedup();
         let table =
             |format| TableWriter::new(Vec::new(), format, reader.header().iter().chain(&added));
-        let tables = formats.into_iter().map(table).collect::<io::Result<_>>();
+        let tables =
+            formats.into_iter().map(table).collect::<io::Result<_>>().map_err(JsError::from)?;
         Ok(Self {
-            model: engine.0.clone(),
-            tables: tables.map_err(JsError::from)?,
             reader,
-            summary: Summary { size: 0, duplicates: 0, preview: Vec::new(), reading, notices },
-            notes: Vec::new(),
+            bytes,
+            ordered: VecDeque::new(),
+            tables,
+            tally,
+            notes: NoteCounts::default(),
         })
     }
 
-    pub fn step(&mut self) -> Result<JsValue, JsValue> {
-        for _ in 0..PAIRS_IN_A_STEP {
-            let row = self.reader.next_row().map_err(JsError::from)?;
-            row.map_or(Ok(()), |row| self.score(&row))?;
+    /// Work for `Engine::fill`, or nothing when all has been handed out.
+    #[wasm_bindgen(js_name = nextOrder)]
+    pub fn next_order(&mut self) -> Result<JsValue, JsValue> {
+        let rows =
+            std::iter::from_fn(|| self.reader.next_row().transpose()).take(PAIRS_IN_AN_ORDER);
+        let rows = rows.collect::<Result<Vec<_>, _>>().map_err(JsError::from)?;
+        if rows.is_empty() {
+            return Ok(JsValue::UNDEFINED);
         }
-        to_js(&Progress { done: self.summary.size, total: self.summary.reading.rows })
+        let order: Work =
+            Work::Score(rows.iter().map(|row| row.questions().map(String::from)).collect());
+        self.ordered.push_back(rows);
+        to_js(&order)
+    }
+
+    /// Takes the answers to the oldest order.
+    pub fn supply(&mut self, answers: JsValue) -> Result<JsValue, JsValue> {
+        let answers: Vec<Answer> = from_value(answers)?;
+        self.notes.add_all(&answers);
+        for (row, answer) in self.ordered.pop_front().iter().flatten().zip(&answers) {
+            self.write(row, answer).map_err(JsError::from)?;
+            self.tally.add(row, answer);
+        }
+        self.step()
+    }
+
+    /// The orders are all of its work, so this only tells how far that is.
+    pub fn step(&self) -> Result<JsValue, JsValue> {
+        to_js(&Progress { done: self.tally.size, total: self.tally.reading.rows })
     }
 
     /// Each table has the file's columns, then each pair's probability and verdict.
     pub fn finish(self) -> Result<JsValue, JsValue> {
-        let Self { mut summary, notes, tables, .. } = self;
-        let count = |note: Note| notes.iter().filter(|&&own| own == note).count();
-        let counted = Note::ALL.into_iter().filter_map(|note| note.counted(count(note), "pair"));
-        summary.notices.extend(counted);
+        let Self { mut tally, notes, tables, .. } = self;
+        tally.notices.extend(notes.notices());
         let written = |table: TableWriter<_>| {
             table.finish().map(|table| Written { bytes: table.out, notices: table.notices })
         };
         let tables = tables.into_iter().map(written).collect::<io::Result<_>>();
-        to_js(&Scored { summary, tables: tables.map_err(JsError::from)? })
+        to_js(&Scored { summary: tally, tables: tables.map_err(JsError::from)? })
     }
 
-    fn score(&mut self, row: &PairRow) -> Result<(), JsError> {
-        let [first, second] = row.questions();
-        let score = self.model.score(&self.model.encode(first)?, &self.model.encode(second)?);
-        let (probability, verdict) = (score.probability, score.verdict);
+    fn write(&mut self, row: &PairRow, answer: &Answer) -> io::Result<()> {
         for table in &mut self.tables {
             let mut rows = table.rows();
             row.cells.iter().for_each(|cell| rows.text(cell));
-            rows.number(probability);
-            rows.text(verdict.name());
+            rows.number(answer.probability);
+            rows.text(answer.verdict.name());
             rows.end_row();
             table.write(rows)?;
-        }
-
-        self.notes.extend(score.notes);
-        self.summary.size += 1;
-        self.summary.duplicates += usize::from(verdict == Verdict::Duplicate);
-        if self.summary.size <= PREVIEWED_PAIRS {
-            let (first, second) = (first.into(), second.into());
-            self.summary.preview.push(ScoredPair { first, second, probability, verdict });
         }
         Ok(())
     }

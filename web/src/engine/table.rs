@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use shared::table::{Document, MAX_FILE_BYTES, too_many_bytes};
 use wasm_bindgen::prelude::*;
 
-use crate::boundary::file_error;
+use super::boundary::file_error;
 
 #[wasm_bindgen]
 pub struct Table(Document);

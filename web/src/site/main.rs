@@ -2,6 +2,7 @@
 
 mod app;
 mod browser;
+mod chart;
 mod client;
 mod compare;
 mod live;

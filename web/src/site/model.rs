@@ -1,12 +1,15 @@
 //! What the model file says about itself, and a way to load another.
 
 use leptos::{prelude::*, task::spawn_local};
-use shared::model::{Behaviour, Bin, Card, Quality};
+use shared::model::{Behaviour, Bin, Card, Epoch, Quality};
 
 use crate::{
+    chart::{Chart, dashed, dots, line},
     models::{ModelMenu, Models},
     parts::{Alert, Bar, FileButton, counted, percentage},
 };
+
+const QUARTERS: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 #[component]
 pub fn ModelPage(models: Models) -> impl IntoView {
@@ -55,7 +58,10 @@ fn Report(card: Card) -> impl IntoView {
                 <b class="validation">"pairs that were kept from it"</b>
                 " as a test. Accuracy is the share judged rightly; loss measures the mistakes, so lower is better. The dashed line marks the version that was kept."
             </p>
-            <div class="plots" inner_html=card.plots()></div>
+            <div class="plots">
+                {history(&card, "Accuracy", |epoch| [epoch.train_accuracy, epoch.valid_accuracy])}
+                {history(&card, "Loss", |epoch| [epoch.train_loss, epoch.valid_loss])}
+            </div>
         </section>
         <details><summary>"Training settings"</summary><table><tbody>{settings}</tbody></table></details>
     }
@@ -92,20 +98,37 @@ fn quality(quality: &Quality) -> impl IntoView + use<> {
     }
 }
 
+/// `measure` gives an epoch's figure on the training pairs, and on the validation pairs.
+fn history(
+    card: &Card,
+    title: &'static str,
+    measure: fn(&Epoch) -> [f64; 2],
+) -> impl IntoView + use<> {
+    let figures = Vec::from_iter(card.history.iter().map(measure));
+    let least = figures.as_flattened().iter().copied().reduce(f64::min).unwrap_or(0.0) - 0.002;
+    let range = figures.as_flattened().iter().copied().fold(least, f64::max) + 0.002 - least;
+    let across = |epoch: usize| (epoch as f64 + 0.5) / figures.len() as f64;
+    let epochs = (0..figures.len()).step_by(figures.len() / 10 + 1);
+    let epochs = epochs.map(|epoch| (across(epoch), (epoch + 1).to_string())).collect();
+    let levels = QUARTERS.map(|share| (share, format!("{:.3}", least + share * range))).into();
+    let series = [(0, "training"), (1, "validation")].map(|(place, class)| {
+        let point =
+            |(epoch, both): (usize, &[f64; 2])| [across(epoch), (both[place] - least) / range];
+        let points = Vec::from_iter(figures.iter().enumerate().map(point));
+        (line(class, &points), dots(class, &points))
+    });
+    let kept = card.best_epoch.map(|best| dashed([[across(best), 0.0], [across(best), 1.0]]));
+    view! {
+        <figure>
+            <h2>{title} " by epoch"</h2>
+            <Chart label=format!("{title} by epoch") across=epochs up=levels>{kept} {series}</Chart>
+        </figure>
+    }
+}
+
 fn reliability(bins: &[Bin], duplicate_share: f64) -> impl IntoView + use<> {
-    let place = |said: f64, found: f64| (56.0 + 408.0 * said, 256.0 - 240.0 * found);
-    let tick = |share: f64| {
-        let (x, y) = place(share, share);
-        view! {
-            <path class="grid" d=format!("M56 {y}H464") />
-            <text x="50" y=y dy="4" text-anchor="end">{percentage(share)}</text>
-            <text x=x y="274" text-anchor="middle">{percentage(share)}</text>
-        }
-    };
-    let dot = |bin: &Bin| {
-        let (x, y) = place(bin.probability, bin.duplicate_share);
-        view! { <circle class="validation" cx=x cy=y r="4" /> }
-    };
+    let ticks = || Vec::from(QUARTERS.map(|share| (share, percentage(share))));
+    let points = Vec::from_iter(bins.iter().map(|bin| [bin.probability, bin.duplicate_share]));
     view! {
         <section class="columns">
             <div>
@@ -115,11 +138,9 @@ fn reliability(bins: &[Bin], duplicate_share: f64) -> impl IntoView + use<> {
                     {percentage(duplicate_share)} " of pairs are duplicates."
                 </p>
             </div>
-            <svg class="plots" viewBox="0 0 490 290" role="img" aria-label="The share of duplicates at each probability">
-                {[0.0, 0.25, 0.5, 0.75, 1.0].map(tick)}
-                <path class="best" d="M56 256L464 16" />
-                {bins.iter().map(dot).collect_view()}
-            </svg>
+            <Chart label="The share of duplicates at each probability".into() across=ticks() up=ticks()>
+                {dashed([[0.0; 2], [1.0; 2]])} {dots("validation", &points)}
+            </Chart>
         </section>
     }
 }

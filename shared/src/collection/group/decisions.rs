@@ -8,11 +8,12 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Member, Place, sets::Sets};
-use crate::collection::Collection;
+use super::{Group, Member, Place};
+use crate::{collection::Collection, sets::Sets};
 
 /// Whether two rows, by their places, belong together. The later of two on one pair holds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Decision {
     pub first: usize,
     pub second: usize,

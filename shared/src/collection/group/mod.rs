@@ -6,7 +6,6 @@ mod duplicates;
 mod neighbours;
 mod overlap;
 mod report;
-mod sets;
 mod topics;
 
 use std::cmp::Reverse;
@@ -47,6 +46,7 @@ impl Criterion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Member {
     /// Its place among the collection's questions.
     #[serde(skip)]

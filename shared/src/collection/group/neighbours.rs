@@ -64,6 +64,7 @@ fn nearest(collection: &Collection, entries: &[u32], probes: usize) -> Vec<Box<[
 impl Collection {
     /// To measure the cells by: for about `count` entries, how close the nearest earlier entry is,
     /// and whether grouping would find it.
+    #[doc(hidden)]
     pub fn neighbours_found(&self, count: usize) -> Vec<(f32, bool)> {
         let stride = self.entries.len().div_ceil(count.max(1)).max(1);
         let sample = Vec::from_iter((0..self.entries.len() as u32).step_by(stride));

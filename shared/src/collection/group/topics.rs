@@ -8,10 +8,11 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Place, neighbours::Neighbours, sets::Sets};
+use super::{Place, neighbours::Neighbours};
 use crate::{
     collection::Collection,
     kernels::{add_scaled, dot},
+    sets::Sets,
     vectorised,
 };
 

@@ -11,5 +11,4 @@ pub(super) use entries::Entries;
 pub(super) use ids::Ids;
 pub(super) use lexicon::{Lexicon, QueryTerms};
 pub(super) use terms::{each_term, key_words};
-pub use vectors::encode;
-pub(super) use vectors::{Vectors, meaning_text, saved_key, vector_of};
+pub(super) use vectors::{Vectors, meaning_text, question_of, saved_key, vectors_of};

@@ -28,7 +28,7 @@ const UNSEEN_ENTRIES: usize = 20;
 /// nearly alike, a longer one would leave them only their noise, and make all other rows alike.
 const LONGEST_MEAN: f32 = 0.55;
 
-/// All that a row's vector depends on, for [`encode`].
+/// All that a row's vector depends on, for [`vectors_of`].
 pub(in crate::collection) fn meaning_text(question: &str, body: &str) -> String {
     match &body[..body.floor_char_boundary(BODY_BYTES)] {
         "" => question.into(),
@@ -42,28 +42,37 @@ pub(in crate::collection) fn saved_key(text: &str) -> u64 {
     xxh3_64(Vec::from_iter(parts).join("\n").as_bytes())
 }
 
-/// The codes for one of [`Builder::unencoded`](crate::collection::Builder::unencoded).
-pub fn encode(model: &Model, text: &str) -> Vec<i8> {
-    vector_of(model, text, |question| model.search_vector(question))
+pub(in crate::collection) fn question_of(text: &str) -> Text {
+    Text::beginning_of(text.split_once(SEPARATOR).map_or(text, |(question, _)| question))
 }
 
-/// As [`encode`], for a caller that has more use for the question's encoding.
-pub(in crate::collection) fn vector_of(
+/// Each text's codes. The caller encodes the questions, since it may have more use for them.
+pub(in crate::collection) fn vectors_of(
     model: &Model,
-    text: &str,
-    search_vector: impl FnOnce(&Text) -> Vec<f32>,
-) -> Vec<i8> {
-    let (question, body) = text.split_once(SEPARATOR).unwrap_or((text, ""));
-    let or_sketch = |vector: Vec<f32>, text| if vector.is_empty() { sketch(text) } else { vector };
-    let (question, body) = (Text::beginning_of(question), Text::beginning_of(body));
-    let mut vector = or_sketch(search_vector(&question), &question);
-    if body.has_content() {
-        let weight = question.words.len().min(TELLING_WORDS) as f32 / TELLING_WORDS as f32;
-        vector.iter_mut().for_each(|value| *value *= weight);
-        add_scaled(&mut vector, BODY_WEIGHT, &or_sketch(model.search_vector(&body), &body));
-        normalise(&mut vector);
-    }
-    vector.iter().map(|value| (value * SCALE).round().clamp(-127.0, 127.0) as i8).collect()
+    texts: &[&str],
+    search_vectors: impl FnOnce(&[Text]) -> Vec<Vec<f32>>,
+) -> Vec<Vec<i8>> {
+    let parts = texts.iter().map(|text| text.split_once(SEPARATOR).unwrap_or((text, "")));
+    let (questions, mut bodies): (Vec<_>, Vec<_>) = parts
+        .map(|(question, body)| (Text::beginning_of(question), Text::beginning_of(body)))
+        .unzip();
+    let has_body = Vec::from_iter(bodies.iter().map(Text::has_content));
+    bodies.retain(Text::has_content);
+    let or_sketch =
+        |(vector, text): (Vec<f32>, _)| if vector.is_empty() { sketch(text) } else { vector };
+    let mut of_bodies = model.search_vectors(&bodies).into_iter().zip(&bodies).map(or_sketch);
+    let of_questions = search_vectors(&questions).into_iter().zip(&questions).map(or_sketch);
+    let codes = |(place, mut vector): (usize, Vec<f32>)| {
+        if let Some(body) = has_body[place].then(|| of_bodies.next()).flatten() {
+            let weight =
+                questions[place].words.len().min(TELLING_WORDS) as f32 / TELLING_WORDS as f32;
+            vector.iter_mut().for_each(|value| *value *= weight);
+            add_scaled(&mut vector, BODY_WEIGHT, &body);
+            normalise(&mut vector);
+        }
+        vector.iter().map(|value| (value * SCALE).round().clamp(-127.0, 127.0) as i8).collect()
+    };
+    of_questions.enumerate().map(codes).collect()
 }
 
 /// For the article's network: each run of three bytes is added to one place, with one sign, both

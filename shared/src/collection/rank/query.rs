@@ -6,7 +6,7 @@ use super::{PairReading, alignment::KeyWords};
 use crate::{
     collection::{
         Collection,
-        index::{QueryTerms, meaning_text, vector_of},
+        index::{QueryTerms, meaning_text, vectors_of},
     },
     kernels::dot,
     model::{Question, Signals},
@@ -67,12 +67,11 @@ impl<'a> Prepared<'a> {
             return None;
         }
         let encoding = OnceCell::new();
-        let codes = vector_of(model, &meaning_text(&question, body), |text| {
-            encoding
-                .get_or_init(|| Arc::new(model.encode_text(text.clone())))
-                .search_vector()
-                .into()
+        let mut codes = vectors_of(model, &[&meaning_text(&question, body)], |texts| {
+            let encoded = encoding.get_or_init(|| Arc::new(model.encode_text(texts[0].clone())));
+            vec![encoded.search_vector().into()]
         });
+        let codes = codes.pop()?;
         let (centred, entry, words) = (collection.vectors.centre(&codes), None, OnceCell::new());
         Some(Self {
             collection,

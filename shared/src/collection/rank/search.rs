@@ -32,13 +32,15 @@ impl Default for SearchOptions {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Match {
     /// Its place among the collection's questions.
     #[serde(skip)]
     pub row: usize,
     /// That it is the query's duplicate, given the rest of the collection.
     pub probability: f64,
+    /// It is `different` only if all results were asked for.
     pub verdict: Verdict,
     pub notes: Vec<Note>,
     /// The part of its body or answer that has words of the query which its question lacks.

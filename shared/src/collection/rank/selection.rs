@@ -84,6 +84,7 @@ impl Selection<'_> {
 
 impl Collection {
     /// For each query, its best `count` entries.
+    #[doc(hidden)]
     pub fn evidence(&self, queries: &[Query], count: usize) -> Vec<Vec<Evidence>> {
         let read = |mut selection: Selection| {
             let candidates = std::mem::take(&mut selection.candidates);

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::Shortlist;
 use crate::{
     collection::index::Vectors,
-    kernels::{Level, Linear, Matrix},
+    kernels::{Inputs, Level, Linear, Matrix},
     parallel,
 };
 
@@ -23,7 +23,7 @@ pub(in crate::collection) struct Cells {
 
 /// To multiply by the rows of `values`.
 pub(super) fn matrix(values: Vec<f32>, width: usize) -> Linear {
-    Linear::from_floats(&Matrix { columns: width, values }, &[], Level::new())
+    Linear::from_floats(&Matrix { columns: width, values }, &[], Inputs::Coarse, Level::new())
 }
 
 impl Cell {

@@ -62,6 +62,7 @@ impl Questions {
         self.add_document(name, Document::read(name, file)?, choice)
     }
 
+    #[doc(hidden)]
     pub fn add_document(
         &mut self,
         name: &str,

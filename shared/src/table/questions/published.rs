@@ -96,6 +96,7 @@ impl Questions {
     }
 
     /// Lines that show `count` rows from all through the collection, with each of their cells.
+    #[doc(hidden)]
     pub fn sample(&self, count: usize) -> Vec<String> {
         let count = count.min(self.len());
         let line = |step: usize| {

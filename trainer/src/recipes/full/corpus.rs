@@ -10,9 +10,9 @@ use shared::text::Text;
 
 use super::Example;
 use crate::{
+    data::{Data, scores},
     files::{clusters::Clusters, load_model, texts::Source},
     random::Random,
-    train::{Data, scores},
 };
 
 pub fn normalised(text: &str) -> Arc<str> {
@@ -108,7 +108,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::train::Pair;
+    use crate::data::Pair;
 
     #[test]
     fn implied_pairs_follow_chains_of_duplicates_only() {

@@ -4,31 +4,37 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use candle_core::Tensor;
-use rand::{Rng, seq::SliceRandom};
+use rand::{
+    Rng,
+    seq::{IndexedRandom, SliceRandom},
+};
 use rustc_hash::FxHashMap;
 use shared::{
     kernels::{Matrix, dot},
-    model::Weights,
+    model_file::Weights,
 };
 
-use super::Full;
+use super::{Example, Full};
 use crate::{
-    ops::{Engine, Floats, Staging},
-    progress,
-    random::{Stream, seeded},
-    recipes::batch::Questions,
-    train::{
-        Learner, Settings,
+    learning::{
+        Learner,
         leaves::{Leaves, download},
         objective::{Objective, Pass},
     },
+    ops::{Engine, Floats, Staging},
+    progress,
+    random::{Random, Stream, seeded},
+    recipes::batch::Questions,
+    settings::Settings,
 };
 
 /// Embeddings have far to go in few steps here, so they move faster than on pairs.
 const EMBEDDING_SPEED_UP: f32 = 10.0;
-const BATCH: usize = 256;
 /// The share of texts that are read with typos. Their targets stay those of the right spelling.
 const MISSPELT: f64 = 0.06;
+
+/// Texts under this cosine are taken to differ without being read.
+pub const DISTANT: f32 = 0.62;
 
 /// A unit vector for each of some normalised texts.
 pub struct Targets {
@@ -44,6 +50,12 @@ impl Targets {
 
     pub fn vector(&self, text: &str) -> Option<&[f32]> {
         self.places.get(text).map(|&place| self.vectors.row(place))
+    }
+
+    /// Two texts at random. The rare two that are near might be duplicates, and are passed over.
+    pub fn unrelated_pair(&self, random: &mut Random) -> Option<Example> {
+        let texts: [Arc<str>; 2] = self.texts.choose_multiple_array(random)?;
+        (self.cosine(&texts[0], &texts[1])? < DISTANT).then(|| Example::new(texts, 0.0))
     }
 
     pub fn cosine(&self, first: &str, second: &str) -> Option<f32> {
@@ -107,7 +119,8 @@ pub fn pretrain(
     }
     let settings = Settings {
         epochs: settings.pretrain_epochs,
-        batch: BATCH,
+        // As many texts as a step of pairs has.
+        batch: 2 * settings.batch,
         embedding_rate: settings.embedding_rate * EMBEDDING_SPEED_UP,
         ..settings.clone()
     };

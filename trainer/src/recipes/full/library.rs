@@ -7,14 +7,14 @@ use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashMap;
 use shared::kernels::sigmoid;
 
-use super::{Example, Targets, corpus::normalised, syllabus};
+use super::{Example, Targets, corpus::normalised, distil::DISTANT, syllabus};
 use crate::{
+    data::{Data, labels, mining, written::Topics},
     files::{
         output::save,
         texts::{Content, Pair, Source},
     },
     random::Random,
-    train::{Data, labels, mining, written::Topics},
     unchecked::View,
 };
 
@@ -28,8 +28,6 @@ const SHORT_WORDS: usize = 12;
 const EVEN_COSINES: [f32; 2] = [0.62, 0.8];
 /// The logit that a cosine of 1 is worth.
 const SHARPNESS: f32 = 10.0;
-/// Neighbours under this cosine are taken to differ without being read.
-const DISTANT: f32 = 0.62;
 /// A source of n texts has its neighbours found for this many times the square root of n.
 const ANCHORS: f64 = 40.0;
 /// The places, among a text's nearest, of those that are kept.
@@ -65,8 +63,16 @@ impl Library {
         }
     }
 
-    pub fn written_pair(&self, teacher: &Targets, random: &mut Random) -> Option<Example> {
-        let mut example = example(&self.topics.pair(random)?);
+    pub fn written_duplicates(&self, teacher: &Targets, random: &mut Random) -> Vec<Example> {
+        self.topics.duplicates(random).iter().map(|pair| Self::written(pair, teacher)).collect()
+    }
+
+    pub fn written_other(&self, teacher: &Targets, random: &mut Random) -> Option<Example> {
+        Some(Self::written(&self.topics.different(random)?, teacher))
+    }
+
+    fn written(pair: &Pair, teacher: &Targets) -> Example {
+        let mut example = example(pair);
         let [first, second] = &example.questions;
         if [first, second].iter().any(|text| text.split(' ').count() > SHORT_WORDS)
             && let Some(cosine) = teacher.cosine(first, second)
@@ -74,7 +80,7 @@ impl Library {
             let opinion = sigmoid(SHARPNESS * (cosine - EVEN_COSINES[0]));
             example.label += TEACHER_SHARE * (opinion - example.label);
         }
-        Some(example.teaching_search())
+        example.teaching_search()
     }
 
     pub fn text_pair(&self, teacher: &Targets, random: &mut Random) -> Option<Example> {

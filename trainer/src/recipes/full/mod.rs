@@ -6,6 +6,7 @@ mod library;
 mod made_up;
 mod network;
 mod real_words;
+mod remix;
 mod start;
 mod subspace;
 mod syllabus;
@@ -15,18 +16,19 @@ mod wordnet;
 use std::sync::Arc;
 
 use anyhow::Result;
-use rand::seq::SliceRandom;
-use shared::{
-    kernels::Precision,
-    model::{Card, Weights},
-    vocabulary::Vocabulary,
-};
+use rand::{Rng, seq::SliceRandom};
+use rayon::prelude::*;
+use shared::{kernels::Precision, model::Card, model_file::Weights, vocabulary::Vocabulary};
 
 use super::{Recipe, batch::UnknownVectors};
 use crate::{
+    data::{
+        Data, Pair,
+        written::{DUPLICATE_SHARE, RIVALS},
+    },
     ops::Engine,
-    random::Random,
-    train::{Data, Inputs, Pair, Settings},
+    random::{Random, seeded},
+    settings::{Inputs, Settings},
 };
 use corpus::{Corpus, normalised};
 use distil::Targets;
@@ -132,16 +134,30 @@ impl Recipe for Full {
         if self.adapting {
             examples = examples.into_iter().map(Example::teaching_search).collect();
         }
-        let Settings { made_up, synonyms, written, text_pairs, .. } = *settings;
+        let Settings { made_up, synonyms, written, text_pairs, replayed, .. } = *settings;
         let (real, Self { maker, corpus, library, targets, .. }) = (examples.len() as f64, self);
-        let mut draw = |share: f64, one: &dyn Fn(&mut Random) -> Option<Example>| {
-            examples.extend((0..(share * real) as usize).filter_map(|_| one(random)));
+        // A group's pairs stay side by side, and so share a batch.
+        let mut groups = Vec::from_iter(examples.into_iter().map(|example| vec![example]));
+        let mut draw = |share: f64, group: &(dyn Fn(&mut Random) -> Vec<Example> + Sync)| {
+            let (seed, places) = (random.random(), 0..(share * real) as usize);
+            groups.par_extend(places.into_par_iter().map(|at| group(&mut seeded(seed, &[at]))));
         };
-        draw(made_up, &|random| maker.any_pair(corpus, random));
-        draw(synonyms, &|random| maker.synonym_pair(corpus, random));
-        draw(written, &|random| maker.vary(library.written_pair(targets, random)?, random));
-        draw(text_pairs, &|random| maker.vary(library.text_pair(targets, random)?, random));
-        examples.shuffle(random);
-        examples
+        let varied = |pairs: Vec<Example>, random: &mut Random| {
+            pairs.into_iter().filter_map(|pair| maker.vary(pair, random)).collect()
+        };
+        draw(made_up, &|random| Vec::from_iter(maker.any_pair(corpus, random)));
+        draw(synonyms, &|random| Vec::from_iter(maker.synonym_pair(corpus, random)));
+        draw(written * DUPLICATE_SHARE / RIVALS as f64, &|random| {
+            varied(library.written_duplicates(targets, random), random)
+        });
+        draw(written * (1.0 - DUPLICATE_SHARE), &|random| {
+            varied(Vec::from_iter(library.written_other(targets, random)), random)
+        });
+        draw(text_pairs, &|random| {
+            varied(Vec::from_iter(library.text_pair(targets, random)), random)
+        });
+        draw(replayed, &|random| Vec::from_iter(targets.unrelated_pair(random)));
+        groups.shuffle(random);
+        groups.into_iter().flatten().collect()
     }
 }

@@ -6,7 +6,7 @@ use candle_nn::ops::log_softmax;
 use shared::{
     features::{self, Features},
     kernels::{Matrix, comparison_width},
-    model::Weights,
+    model_file::Weights,
     network::{
         clues,
         full::{SENTENCE_LENGTH, score_inputs},
@@ -17,16 +17,16 @@ use shared::{
 
 use super::{Example, Full, distil::StagedTargets};
 use crate::{
+    learning::{
+        leaves::Leaves,
+        objective::{Objective, Pass},
+    },
     ops::{Floats, Loss, Pooling, Staging, Tokens, halves},
     recipes::{
         batch::{Labels, Questions, by_side, lstm_states},
         initial::Initialiser,
     },
-    train::{
-        Settings,
-        leaves::Leaves,
-        objective::{Objective, Pass},
-    },
+    settings::Settings,
 };
 
 const SCORE_LOSS: Loss = Loss::CrossEntropy { scale: 1.0, shift: 0.0 };

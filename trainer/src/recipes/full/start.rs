@@ -1,22 +1,25 @@
 //! Where the full recipe's weights start: from the teacher, or from a trained model.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use shared::{
     Model,
     kernels::{Matrix, add_scaled, normalise},
-    model::{Calibration, Card, ModelFile, Weights},
-    text::{Text, Words},
+    model::{Calibration, Card},
+    model_file::{ModelFile, Weights},
+    text::Words,
     vocabulary::{TokenId, Unit, Vocabulary},
 };
 
 use super::{Corpus, Targets, WordNet, network, subspace, syllabus, teacher::Teacher};
 use crate::{
+    data::{Data, mining},
     files::full_model,
+    learning::Checkpoint,
     recipes::initial::{centre, embedding_table},
-    train::{Checkpoint, Data, Inputs, Settings},
+    settings::{Inputs, Settings},
 };
 
 /// A piece that makes up this share of all text starts at half the weight of a rare one.
@@ -48,25 +51,25 @@ pub fn from_teacher(
             start.card.ranker = None;
             (Some(model), start)
         }
-        None => (None, untrained(pieces.clone(), table, corpus, settings)?),
+        None => (None, untrained(pieces.clone(), table.clone(), corpus, settings)?),
     };
 
     let asked = if settings.features_only { 0 } else { settings.teacher_questions };
-    let texts = syllabus::texts(data, corpus, &pieces, wordnet, asked);
+    let texts = syllabus::texts(data, corpus, (&pieces, &table), wordnet, asked);
     if texts.is_empty() {
         return Ok(start);
     }
     let mut answers = teacher.vectors(&pieces, &texts)?;
     // Turned to face what the network says now, the targets start out half learned.
     let stride = texts.len().div_ceil(ALIGNED_TEXTS);
-    let sample = texts.par_iter().step_by(stride);
+    let sample = Vec::from_iter(texts.iter().step_by(stride));
     let width = start.weights["embedding"].columns;
     let values = if let Some(model) = model {
         centre(&mut answers, texts.len());
-        sample.flat_map_iter(|text| model.search_vector(&Text::beginning_of(text))).collect()
+        mining::search_vectors(&model, &sample)
     } else {
         answers = subspace::principal_components(answers, width);
-        sample.flat_map_iter(|text| start.bag(text)).collect()
+        sample.par_iter().flat_map_iter(|text| start.bag(text)).collect()
     };
     let vectors = subspace::rotate(&answers, stride, &Matrix { columns: width, values })?;
     Ok(Start { targets: Targets::new(texts, vectors), ..start })
@@ -128,8 +131,7 @@ fn rows(vocabulary: &Vocabulary, text: &str) -> impl Iterator<Item = usize> + us
 /// The model is its own teacher here, so that its search vectors stay near what they were.
 pub fn from_model(path: &Path, corpus: &Corpus) -> Result<Start> {
     let (model, start) = trained(path)?;
-    let search_vector = |text: &Arc<str>| model.search_vector(&Text::beginning_of(text));
-    let values = corpus.questions.par_iter().flat_map_iter(search_vector).collect();
+    let values = mining::search_vectors(&model, &corpus.questions);
     let vectors = Matrix { columns: start.weights["embedding"].columns, values };
     Ok(Start { targets: Targets::new(corpus.questions.clone(), vectors), ..start })
 }

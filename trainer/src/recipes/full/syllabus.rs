@@ -7,23 +7,28 @@ use std::sync::Arc;
 use rand::{Rng, seq::IndexedRandom};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shared::{text::is_stop_word, vocabulary::Vocabulary};
+use shared::{kernels::Matrix, text::is_stop_word, vocabulary::Vocabulary};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Corpus, WordNet, corpus::normalised};
-use crate::{files::texts::Content, random::seeded, train::Data};
+use super::{Corpus, WordNet, corpus::normalised, remix::Remixer};
+use crate::{data::Data, files::texts::Content, random::seeded};
 
 /// The teacher's time grows faster than a text's length, and few questions are longer.
 const MOST_WORDS: usize = 100;
 /// How much of a body is taken to stand with its title, and the length of a part of one.
 const PASSAGE_WORDS: usize = 24;
 
+/// By default, a source of 25,000 texts is remixed into about as many more.
+const REMIX_DIVISOR: f64 = 750.0;
+/// The model-written questions count as a source for every this many, which have about one style.
+const WRITTEN_SOURCE: usize = 6_000;
+
 /// `questions` is how many of the main pairs' to take. The other kinds are in proportion to it, so
 /// that a small number makes a short run, and the default takes the whole of each.
 pub fn texts(
     data: &Data,
     corpus: &Corpus,
-    vocabulary: &Vocabulary,
+    (vocabulary, table): (&Vocabulary, &Matrix),
     wordnet: &WordNet,
     questions: usize,
 ) -> Vec<Arc<str>> {
@@ -40,6 +45,7 @@ pub fn texts(
     let rare: Vec<&str> = wordnet.words.iter().map(String::as_str).collect();
     let varied = texts.par_iter().filter_map(|text| varied(text, [&words, &rare]));
     texts.extend(varied.map(Arc::from).collect::<Vec<_>>());
+    texts.extend(remixes(data, vocabulary, table, questions));
     texts.extend(sample(passages(data), questions / 4));
     texts.extend(sample(words.into_iter().map(Arc::from).collect(), questions / 4));
     let definitions = wordnet.definitions.iter().map(String::as_str).collect();
@@ -54,6 +60,27 @@ pub fn texts(
     texts.par_sort_unstable();
     texts.dedup();
     texts
+}
+
+/// Each source gives them by the square root of its size, so that no one subject crowds out the rest.
+fn remixes(
+    data: &Data,
+    vocabulary: &Vocabulary,
+    table: &Matrix,
+    questions: usize,
+) -> Vec<Arc<str>> {
+    if questions == 0 {
+        return Vec::new();
+    }
+    let written = Vec::from_iter(data.topics.wordings());
+    let sources = data.sources.iter().map(|source| Vec::from_iter(source.questions()));
+    let remixer = Remixer::new(vocabulary, table);
+    let remix = |texts: Vec<&str>| {
+        let texts = sample(texts.into_par_iter().map(normalised).collect(), usize::MAX);
+        let each = questions as f64 / REMIX_DIVISOR;
+        remixer.remix(&texts, each * (texts.len() as f64).sqrt())
+    };
+    sources.chain(written.chunks(WRITTEN_SOURCE).map(Vec::from)).flat_map(remix).collect()
 }
 
 pub fn sample(mut texts: Vec<Arc<str>>, count: usize) -> Vec<Arc<str>> {

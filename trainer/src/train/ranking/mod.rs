@@ -170,13 +170,10 @@ fn threshold(outcomes: &[Outcome], limits: Limits, probability: impl Fn(&Evidenc
 
 #[cfg(test)]
 mod tests {
-    use shared::{
-        SHIPPED_MODEL,
-        model::{Fit, ModelFile},
-    };
+    use shared::{SHIPPED_MODEL, model::Fit, model_file::ModelFile};
 
     use super::*;
-    use crate::train::written::Topics;
+    use crate::data::written::Topics;
 
     fn model(ranker: Ranker) -> Arc<Model> {
         let mut file = ModelFile::parse(SHIPPED_MODEL).unwrap();

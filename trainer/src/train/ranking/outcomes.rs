@@ -7,8 +7,8 @@ use shared::{Model, collection::Evidence};
 
 use super::trial::{FOLDS, Trial, classes};
 use crate::{
+    data::written::Topics,
     files::texts::{Labelled, LabelledRow},
-    train::written::Topics,
 };
 
 /// The entries that are read for each query.

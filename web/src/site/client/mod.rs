@@ -6,7 +6,7 @@ use js_sys::{Array, Function, Object, Promise, Reflect};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use shared::{
     Comparison,
-    collection::{Criterion, Decision, Progress},
+    collection::{Criterion, Decision, Progress, Summary},
     model::Card,
     table::{Choice, Format},
 };
@@ -130,7 +130,8 @@ impl Model {
         options: Options,
     ) -> Result<ScoredPairs, Failure> {
         let options = Object::assign(&options.0, to_js(choice).unchecked_ref());
-        read(call(self, "predict", &[file, &options]).await)
+        let scored = call(self, "predict", &[file, &options]).await;
+        Ok(ScoredPairs { file: read::<Saved>(scored.clone())?.file, tally: read(scored)? })
     }
 }
 

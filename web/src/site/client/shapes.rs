@@ -2,7 +2,7 @@
 
 use js_sys::{Array, Object};
 use serde::{Deserialize, de::DeserializeOwned};
-use shared::{Note, Verdict, model::Thresholds, table::Reading};
+use shared::{collection::Match, scoring::Tally};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
@@ -48,31 +48,9 @@ pub struct Failure {
     pub choices: Vec<String>,
 }
 
-#[derive(Clone, Deserialize)]
-pub struct Summary {
-    pub size: usize,
-    pub readings: Vec<Reading>,
-    pub notices: Vec<String>,
-    pub thresholds: Thresholds,
-    pub fingerprint: String,
-}
-
-#[derive(Clone, Deserialize)]
-pub struct ScoredPair {
-    pub first: String,
-    pub second: String,
-    pub probability: f64,
-    pub verdict: Verdict,
-}
-
-#[derive(Clone, Deserialize)]
+#[derive(Clone)]
 pub struct ScoredPairs {
-    pub size: usize,
-    pub duplicates: usize,
-    pub preview: Vec<ScoredPair>,
-    pub reading: Reading,
-    pub notices: Vec<String>,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub tally: Tally,
     pub file: Blob,
 }
 
@@ -113,22 +91,13 @@ extern "C" {
     fn rows(this: &Group) -> Array;
 }
 
-/// What a search says of a row.
-#[derive(Deserialize)]
-pub struct Judged {
-    pub probability: f64,
-    pub verdict: Verdict,
-    pub notes: Vec<Note>,
-    pub passage: Option<String>,
-}
-
 impl Row {
     /// Each column's name and its cell.
     pub fn cells(&self) -> Vec<[String; 2]> {
         read(Ok(Object::entries(&self.fields()).into())).unwrap_or_default()
     }
 
-    pub fn judged(&self) -> Option<Judged> {
+    pub fn judged(&self) -> Option<Match> {
         read(Ok(self.into())).ok()
     }
 }

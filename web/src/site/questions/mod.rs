@@ -48,8 +48,8 @@ pub fn QuestionsPage(workspace: Workspace) -> impl IntoView {
             Contents::Pairs(pairs) => (
                 format!(
                     "{}, with {}",
-                    counted(pairs.size, "pair"),
-                    counted(pairs.duplicates, "duplicate")
+                    counted(pairs.tally.size, "pair"),
+                    counted(pairs.tally.duplicates, "duplicate")
                 ),
                 view! { <Pairs workspace pairs=(**pairs).clone() /> }.into_any(),
             ),

@@ -1,7 +1,10 @@
 //! A file of pairs, scored.
 
 use leptos::prelude::*;
-use shared::table::Format;
+use shared::{
+    scoring::{ScoredPair, Tally},
+    table::Format,
+};
 
 use super::{
     downloads::{Downloads, LastOutcome},
@@ -9,13 +12,13 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    client::{Options, Saved, ScoredPair, ScoredPairs},
+    client::{Options, Saved, ScoredPairs},
     parts::{Badge, beginning},
 };
 
 #[component]
 pub fn Pairs(workspace: Workspace, pairs: ScoredPairs) -> impl IntoView {
-    let ScoredPairs { size, preview, .. } = pairs;
+    let Tally { size, preview, .. } = pairs.tally;
     let shown = (preview.len() < size).then(|| format!("These are the first {}.", preview.len()));
     let row = |ScoredPair { first, second, probability, verdict }| {
         view! {

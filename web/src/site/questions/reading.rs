@@ -68,7 +68,9 @@ pub fn Opening(files: Slot) -> impl IntoView {
 pub fn what_was_read(slot: Slot, Opened { input, contents }: &Opened) -> AnyView {
     let (readings, notices, is_pairs) = match contents {
         Contents::Questions(_, summary) => (&summary.readings[..], &summary.notices, false),
-        Contents::Pairs(pairs) => (std::slice::from_ref(&pairs.reading), &pairs.notices, true),
+        Contents::Pairs(pairs) => {
+            (std::slice::from_ref(&pairs.tally.reading), &pairs.tally.notices, true)
+        }
     };
     let file = |(place, name): (usize, String)| {
         let own: Vec<&Reading> = readings.iter().filter(|own| own.file == name).collect();

@@ -1,10 +1,11 @@
 //! Results that follow what is being typed.
 
 use leptos::prelude::*;
+use shared::collection::Match;
 
 use super::{row, workspace::Workspace};
 use crate::{
-    client::{Judged, Row},
+    client::Row,
     parts::{Alert, Badge, Notices, beginning},
 };
 
@@ -31,7 +32,7 @@ pub fn Search(workspace: Workspace) -> impl IntoView {
 }
 
 fn result(found: &Row) -> Option<AnyView> {
-    let Judged { probability, verdict, notes, passage } = found.judged()?;
+    let Match { probability, verdict, notes, passage, .. } = found.judged()?;
     let notices = notes.iter().map(|note| note.message().into()).collect();
     let passage = passage.or_else(|| found.answer().as_deref().map(beginning));
     let result = view! {

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use js_sys::Array;
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use shared::table::Choice;
+use shared::{collection::Summary, table::Choice};
 use wasm_bindgen::JsCast;
 use web_sys::File;
 
 use super::job::Job;
 use crate::{
-    client::{Collection, Failure, Kind, Model, Options, ScoredPairs, Summary, read, to_js},
+    client::{Collection, Failure, Kind, Model, Options, ScoredPairs, read, to_js},
     live::Local,
     models::Models,
     storage,

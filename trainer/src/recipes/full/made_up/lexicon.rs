@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shared::text::{in_digits, is_stop_word};
 
 use super::{Corpus, words};
-use crate::{random::Random, train::Data};
+use crate::{data::Data, random::Random};
 
 /// Questions remembered for each word.
 const QUESTIONS_KEPT: usize = 200;

@@ -13,7 +13,7 @@ mod tests;
 use rand::{Rng, seq::IndexedRandom};
 
 use super::{Corpus, Example, RealWords, WordNet};
-use crate::{random::Random, train::Data};
+use crate::{data::Data, random::Random};
 use edits::Edit;
 use lexicon::Lexicon;
 pub use lists::Lists;
@@ -66,7 +66,7 @@ const KINDS: [(Kind, u32); 32] = [
     (Kind::Changed(details::exchanged), 5),
     (Kind::Changed(edits::number), 6),
     (Kind::Changed(edits::name), 9),
-    (Kind::Changed(edits::tense), 5),
+    (Kind::Changed(edits::tense), 7),
     (Kind::Changed(edits::question_word), 5),
     (Kind::Changed(edits::negation), 7),
     (Kind::Changed(edits::qualifier), 9),
@@ -76,7 +76,7 @@ const KINDS: [(Kind, u32); 32] = [
     (Kind::Antonym, 11),
     (Kind::Kindred, 20),
     (Kind::Lookalike, 20),
-    (Kind::Symbol, 5),
+    (Kind::Symbol, 8),
     (Kind::Foreign, 1),
     (Kind::Voice, 10),
     (Kind::Story, 14),
@@ -268,7 +268,7 @@ impl Maker {
             return None;
         }
         let side = &mut example.questions[random.random_range(0..2)];
-        if random.random_bool(0.2)
+        if random.random_bool(0.3)
             && let Some(varied) = edits::harmless(self, &words(side), random)
         {
             *side = varied.into();

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use shared::text::{Text, is_stop_word};
 
 use super::*;
-use crate::{random::seeded, train::Pair};
+use crate::{data::Pair, random::seeded};
 
 fn maker(questions: &[&str]) -> (Maker, Corpus) {
     let pair = |two: &[&str]| Pair { questions: [two[0].into(), two[1].into()], label: 0.0 };

@@ -4,7 +4,9 @@ use anyhow::{Context, Result, ensure};
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 use shared::{
-    kernels::{Level, Linear, Matrix, add_scaled, dot, normalise, pool_mean, softmax, tanh},
+    kernels::{
+        Inputs, Level, Linear, Matrix, add_scaled, dot, normalise, pool_mean, softmax, tanh,
+    },
     vectorised,
 };
 
@@ -62,8 +64,9 @@ impl Bert {
         let layer = |index: usize| {
             let path = |name: &str| format!("encoder.layer.{index}.{name}");
             let linear = |name| {
-                both(&path(name))
-                    .map(|(weight, bias)| Linear::from_floats(&weight, &bias, Level::new()))
+                both(&path(name)).map(|(weight, bias)| {
+                    Linear::from_floats(&weight, &bias, Inputs::Coarse, Level::new())
+                })
             };
             Ok(Layer {
                 attention: [
@@ -147,7 +150,7 @@ impl Bert {
             for (token, weight) in weights.iter_mut().enumerate() {
                 *weight = scale * dot(query, &keys[token * width + column..][..head]);
             }
-            softmax(&mut weights);
+            softmax(&mut weights, keys.len() / width);
             for (token, &weight) in weights.iter().enumerate() {
                 add_scaled(
                     &mut attended[start..],

@@ -26,6 +26,8 @@ use bert::Bert;
 use memory::Memory;
 
 const REPOSITORY: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// The commit that the checksums are of.
+const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 /// Each file with its SHA-256.
 const FILES: [(&str, &str); 3] = [
     ("config.json", "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
@@ -76,25 +78,30 @@ impl Teacher {
         (vocabulary, Matrix { columns: self.bert.words.columns, values })
     }
 
-    /// A unit vector for each normalised text. Answers are kept in the cache for later runs.
-    pub fn vectors(&self, vocabulary: &Vocabulary, texts: &[Arc<str>]) -> Result<Matrix> {
+    /// Gives normalised texts their vectors, end to end.
+    fn encoder(&self, vocabulary: &Vocabulary) -> Result<impl Fn(&[&str]) -> Vec<f32>> {
         let ids: FxHashMap<&str, usize> =
             self.entries.iter().map(String::as_str).zip(0..).collect();
         let unknown = *ids.get("[UNK]").context("the teacher's vocabulary has no [UNK]")?;
         let id = |entry: &str| ids.get(entry).copied().unwrap_or(unknown);
-        let id_of_row: Vec<usize> = vocabulary.entries().map(id).collect();
-        let sequence = |text: &&str| {
-            let tokens =
-                vocabulary.tokens(&Words::new((*text).into())).into_iter().map(|token| match token
-                    .id
-                {
-                    TokenId::Row(row) => id_of_row[row as usize],
-                    TokenId::Unknown(_) => unknown,
-                });
-            let text = [id("[CLS]")].into_iter().chain(tokens).take(self.bert.max_tokens() - 1);
-            text.chain([id("[SEP]")]).collect::<Vec<_>>()
+        let (id_of_row, [first, last]) =
+            (Vec::from_iter(vocabulary.entries().map(id)), ["[CLS]", "[SEP]"].map(id));
+        let sequence = move |text: &&str| {
+            let tokens = vocabulary.tokens(&Words::new((*text).into()));
+            let ids = tokens.into_iter().map(|token| match token.id {
+                TokenId::Row(row) => id_of_row[row as usize],
+                TokenId::Unknown(_) => unknown,
+            });
+            Vec::from_iter(
+                [first].into_iter().chain(ids).take(self.bert.max_tokens() - 1).chain([last]),
+            )
         };
+        Ok(move |texts: &[&str]| self.bert.encode(&Vec::from_iter(texts.iter().map(&sequence))))
+    }
 
+    /// A unit vector for each normalised text. Answers are kept in the cache for later runs.
+    pub fn vectors(&self, vocabulary: &Vocabulary, texts: &[Arc<str>]) -> Result<Matrix> {
+        let encode = self.encoder(vocabulary)?;
         let folder = download::cache(&format!("teacher-answers/{:016x}", self.fingerprint))?;
         let mut memory = Memory::open(folder, self.bert.words.columns)?;
         let missing: Vec<&str> =
@@ -108,7 +115,7 @@ impl Teacher {
         for texts in missing.chunks(TEXTS_BETWEEN_SAVES) {
             let vectors = texts.par_chunks(TEXTS_AT_ONCE).flat_map_iter(|texts| {
                 bar.inc(texts.len() as u64);
-                self.bert.encode(&texts.iter().map(sequence).collect::<Vec<_>>())
+                encode(texts)
             });
             memory.add(texts, &vectors.collect::<Vec<_>>())?;
         }
@@ -120,14 +127,42 @@ fn fetch() -> Result<PathBuf> {
     let folder = download::cache(REPOSITORY)?;
     let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
     for (name, sha256) in FILES {
-        download::fetch(
-            &format!("{hub}/{REPOSITORY}/resolve/main/{name}"),
-            sha256,
-            &folder.join(name),
-        )
-        .with_context(|| {
+        let fetch = |revision: &str| {
+            let url = format!("{hub}/{REPOSITORY}/resolve/{revision}/{name}");
+            download::fetch(&url, sha256, &folder.join(name))
+        };
+        // Some mirrors keep only the main branch.
+        fetch(REVISION).or_else(|_| fetch("main")).with_context(|| {
             format!("the teacher is missing (--teacher DIR takes a local copy of {REPOSITORY})")
         })?;
     }
     Ok(folder)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use shared::kernels::dot;
+
+    use super::*;
+
+    /// It downloads the teacher, unless that is cached.
+    #[test]
+    fn the_teacher_gives_the_vectors_that_onnxruntime_does_in_floats() {
+        let reference = include_str!("../../../../tests/fixtures/teacher-vectors.json");
+        let reference: BTreeMap<&str, Vec<f32>> = serde_json::from_str(reference).unwrap();
+        let teacher = Teacher::load(None).unwrap();
+        let found = teacher.encoder(&teacher.pieces().0).unwrap()(&Vec::from_iter(
+            reference.keys().copied(),
+        ));
+        assert_eq!(found.len(), 5 * 384);
+        for ((text, expected), found) in reference.iter().zip(found.chunks(384)) {
+            assert!(
+                (0.99..1.001).contains(&dot(expected, found)),
+                "{text}: {}",
+                dot(expected, found)
+            );
+        }
+    }
 }

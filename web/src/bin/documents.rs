@@ -1,6 +1,7 @@
 //! Reads workbooks, pages and UTF-16 for the engine, and writes workbooks. The worker fetches it only
 //! for such a file.
 
+#[path = "../boundary.rs"]
 mod boundary;
 
 use shared::{

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use candle_core::{Device, Tensor, Var};
 use rand::Rng;
-use shared::model::Weights;
+use shared::model_file::Weights;
 
 use crate::{
     ops::{Dropout, Engine, Gradient, Uploaded, to_matrix, to_tensor},

@@ -8,9 +8,12 @@ use crate::vocabulary::Unit;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Card {
     /// Words for the article's network, pieces for the full one.
+    #[doc(hidden)]
     pub unit: Unit,
     /// The length of the seeded vector that an unknown token gets.
+    #[doc(hidden)]
     pub unknown_length: f32,
+    #[doc(hidden)]
     pub calibration: Calibration,
     pub thresholds: Thresholds,
     /// The share of duplicates that the probability assumes.
@@ -29,11 +32,13 @@ pub struct Card {
     pub behaviour: Vec<Behaviour>,
     /// `None` in format 1, and where there was nothing to fit one on. See [`Self::ranker`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
     pub ranker: Option<Ranker>,
 }
 
 impl Card {
     /// For weights that have not been measured yet.
+    #[doc(hidden)]
     pub fn new(unit: Unit, unknown_length: f32) -> Self {
         Self {
             unit,
@@ -52,6 +57,7 @@ impl Card {
     }
 
     /// Its own, or else the default for its kind of network.
+    #[doc(hidden)]
     pub fn ranker(&self) -> &Ranker {
         self.ranker.as_ref().unwrap_or(match self.unit {
             Unit::Pieces => &Ranker::DEFAULT,
@@ -65,7 +71,10 @@ impl Card {
 pub struct Calibration {
     /// How far the search cosine tempers the head's logit.
     pub tempering: f32,
-    /// Under this search cosine, tempering counts against a duplicate whatever the head says.
+    /// What a search cosine that is higher by 1 adds to the logit.
+    #[serde(default)]
+    pub cosine_weight: f32,
+    /// Models that have no `cosine_weight` may count a search cosine under this against a duplicate.
     #[serde(default)]
     pub least_cosine: f32,
     pub slope: f32,
@@ -74,14 +83,13 @@ pub struct Calibration {
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { tempering: 0.0, least_cosine: 0.0, slope: 1.0, bias: 0.0 }
+        Self { tempering: 0.0, cosine_weight: 0.0, least_cosine: 0.0, slope: 1.0, bias: 0.0 }
     }
 }
 
 impl Calibration {
-    /// Draws in the head's extreme logits, then makes it surer where the search cosine agrees with
-    /// it and less sure where not. Away from Quora that ranks pairs better.
-    /// Only a cosine under the least can turn a sign.
+    /// Draws in the head's extreme logits, makes it surer where the search cosine agrees with it, and
+    /// adds the cosine's own vote. The head trusts itself too much on subjects that it never saw.
     pub fn temper(&self, logit: f32, search_cosine: f32) -> f32 {
         /// About where Quora's duplicates part from its other pairs.
         const EVEN_COSINE: f32 = 0.8;
@@ -94,6 +102,7 @@ impl Calibration {
         }
         let agreement = logit.signum() * (search_cosine - EVEN_COSINE);
         KNEE * libm::asinhf(logit / KNEE) * libm::expf(self.tempering * agreement)
+            + self.cosine_weight * (search_cosine - EVEN_COSINE)
             - SHORTFALL_WEIGHT * (self.least_cosine - search_cosine.max(0.0)).max(0.0)
     }
 
@@ -103,10 +112,11 @@ impl Calibration {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Thresholds {
     /// The least probability of a `duplicate`.
     pub duplicate: f64,
-    /// The least [closeness](super::Score::closeness) of a `related` pair.
+    /// The least closeness that counts as `related`.
     pub related: f64,
 }
 

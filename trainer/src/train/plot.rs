@@ -1,7 +1,6 @@
-//! The training history as SVG, for the report of a run and for the site. It holds only numbers and
-//! fixed words, so it is safe to put in a page whoever made the model.
+//! A run's history as SVG, for its report.
 
-use super::{Card, Epoch};
+use shared::model::{Card, Epoch};
 
 /// The plotting area inside a 480 by 300 picture.
 const LEFT: f64 = 56.0;
@@ -9,13 +8,11 @@ const RIGHT: f64 = 464.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 256.0;
 
-impl Card {
-    /// Accuracy and loss by epoch, as two `figure` elements.
-    pub fn plots(&self) -> String {
-        let (history, best) = (&self.history, self.best_epoch);
-        plot("Accuracy", history, best, |epoch| [epoch.train_accuracy, epoch.valid_accuracy])
-            + &plot("Loss", history, best, |epoch| [epoch.train_loss, epoch.valid_loss])
-    }
+/// Accuracy and loss by epoch, as two `figure` elements.
+pub fn history(card: &Card) -> String {
+    let (history, best) = (&card.history, card.best_epoch);
+    plot("Accuracy", history, best, |epoch| [epoch.train_accuracy, epoch.valid_accuracy])
+        + &plot("Loss", history, best, |epoch| [epoch.train_loss, epoch.valid_loss])
 }
 
 fn plot(

@@ -4,11 +4,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use shared::{
     kernels::{Precision, Quantized},
-    model::Weights,
+    model_file::Weights,
 };
 
 use super::{
-    Settings,
     feed::{self, Shard, StepResult},
     leaves::{Leaves, Tensors, is_table, upload, variables},
     objective::{Objective, Tally},
@@ -17,6 +16,7 @@ use super::{
 use crate::{
     ops::{Engine, to_matrix},
     random::{Stream, seeded},
+    settings::Settings,
 };
 
 /// Steps between updates of the running average, which has to touch every embedding.

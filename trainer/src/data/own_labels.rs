@@ -4,8 +4,7 @@
 //! neighbour. So each question is also paired with its nearest questions of other classes.
 
 use rand::seq::IndexedRandom;
-use rayon::prelude::*;
-use shared::{Model, text::Text};
+use shared::Model;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Pair, mining};
@@ -62,8 +61,8 @@ pub fn hard_negatives(model: &Model, labelled: &Labelled) -> Vec<Pair> {
     let mut pairs = Vec::new();
     for rows in rows.chunks_mut(MINED_AT_ONCE) {
         rows.sort_by_key(|row| !is_anchor(row));
-        let vector = |row: &&LabelledRow| model.search_vector(&Text::beginning_of(&row.question));
-        let vectors: Vec<f32> = rows.par_iter().flat_map_iter(vector).collect();
+        let questions = Vec::from_iter(rows.iter().map(|row| &row.question));
+        let vectors = mining::search_vectors(model, &questions);
         let vectors = View::new(&vectors, vectors.len() / rows.len());
         let differ = |one: usize, other: usize| rows[one].class != rows[other].class;
         let found = mining::neighbours(vectors, rows.partition_point(is_anchor), NEGATIVES, differ);

@@ -1,6 +1,7 @@
 //! Finds near neighbours, since those are the pairs that a search will ask about.
 
 use rayon::prelude::*;
+use shared::{Model, text::Text};
 
 use crate::unchecked::{View, product};
 
@@ -11,6 +12,15 @@ const ANCHORS_AT_ONCE: usize = 64;
 pub struct Neighbour {
     pub place: usize,
     pub cosine: f32,
+}
+
+/// The texts' search vectors, end to end.
+pub fn search_vectors(model: &Model, texts: &[impl AsRef<str> + Sync]) -> Vec<f32> {
+    let encode = |texts: &[_]| {
+        let texts = texts.iter().map(|text| Text::beginning_of(AsRef::<str>::as_ref(text)));
+        model.search_vectors(&Vec::from_iter(texts)).concat()
+    };
+    texts.par_chunks(ANCHORS_AT_ONCE).flat_map_iter(encode).collect()
 }
 
 /// For each of the first `anchors` unit vectors, the `count` nearest that it `may_pair` with.

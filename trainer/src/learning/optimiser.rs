@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use shared::kernels::add_scaled;
 
-use super::{
-    OptimiserName, Settings,
-    leaves::{Gradients, Tensors, is_table, variables},
+use super::leaves::{Gradients, Tensors, is_table, variables};
+use crate::{
+    ops::{Engine, Gradient, Rule, to_matrix, to_tensor},
+    settings::{OptimiserName, Settings},
 };
-use crate::ops::{Engine, Gradient, Rule, to_matrix, to_tensor};
 
 const ADAM_DECAYS: [f32; 2] = [0.9, 0.99];
 /// The share of a run over which AdamW's rate rises.
@@ -107,7 +107,7 @@ mod tests {
     use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 
     use super::*;
-    use crate::train::tests::settings;
+    use crate::settings::tests::settings;
 
     fn column(values: &[f32]) -> Tensor {
         Tensor::from_slice(values, (values.len(), 1), &Device::Cpu).unwrap()

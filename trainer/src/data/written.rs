@@ -35,19 +35,28 @@ const FILES: &[(&str, &str)] = files![
     "symptoms",
     "treatments",
     "visitors",
-    "words"
+    "words",
+    "communities",
+    "contrasts",
+    "customers",
+    "trackers",
+    "public",
+    "advice"
 ];
 /// One topic in this many is held out of training.
 const HELD_OUT: u64 = 14;
 /// One topic in this many is replayed.
 const REPLAYED: usize = 6;
 /// Near Quora's share, which the probability is calibrated to.
-const DUPLICATE_SHARE: f64 = 0.4;
+pub const DUPLICATE_SHARE: f64 = 0.4;
 /// Of the other pairs. Many rewordings share no word, so without pairs that share neither words nor
 /// a topic, any two complaints would pass for duplicates.
 const OTHER_TOPIC_SHARE: f64 = 0.35;
 /// Topics this near in a file have one style.
 const NEIGHBOURING_TOPICS: usize = 30;
+
+/// The most questions that [`Topics::duplicates`] takes of a topic. Few have many more.
+pub const RIVALS: usize = 4;
 
 /// Each question's wordings.
 type Topic = Vec<Vec<&'static str>>;
@@ -103,13 +112,30 @@ impl Topics {
         self.questions().flatten().map(|text| &**text)
     }
 
-    /// Two wordings of one question, two questions on one topic, or two on neighbouring topics.
     pub fn pair(&self, random: &mut Random) -> Option<Pair> {
+        if random.random_bool(DUPLICATE_SHARE) {
+            self.duplicates(random).pop()
+        } else {
+            self.different(random)
+        }
+    }
+
+    /// Two wordings each of some questions on one topic. In one batch, each is a hard negative for the rest.
+    pub fn duplicates(&self, random: &mut Random) -> Vec<Pair> {
+        let Some(topic) = self.0.choose(random) else { return Vec::new() };
+        let questions = Vec::from_iter(topic.choose_multiple(random, RIVALS));
+        let pair = |wordings: &Vec<&str>| {
+            let questions: [&str; 2] = wordings.choose_multiple_array(random)?;
+            Some(Pair { questions: questions.map(String::from), label: 1.0 })
+        };
+        questions.into_iter().filter_map(pair).collect()
+    }
+
+    /// Two questions on one topic, or on neighbouring topics.
+    pub fn different(&self, random: &mut Random) -> Option<Pair> {
         let place = (0..self.0.len()).choose(random)?;
-        let (topic, same) = (&self.0[place], random.random_bool(DUPLICATE_SHARE));
-        let pair = if same {
-            topic.choose(random)?.choose_multiple_array(random)?
-        } else if random.random_bool(OTHER_TOPIC_SHARE) {
+        let topic = &self.0[place];
+        let pair = if random.random_bool(OTHER_TOPIC_SHARE) {
             let other = self.0.get(place + random.random_range(1..NEIGHBOURING_TOPICS))?;
             [*topic.choose(random)?.choose(random)?, other.choose(random)?.choose(random)?]
         } else {
@@ -119,7 +145,7 @@ impl Topics {
             let twin = second.get(place).filter(|_| random.random_bool(0.4));
             [first[place], twin.or_else(|| second.choose(random))?]
         };
-        Some(Pair { questions: pair.map(String::from), label: same.into() })
+        Some(Pair { questions: pair.map(String::from), label: 0.0 })
     }
 }
 

@@ -1,20 +1,24 @@
 //! The model file: safetensors, with the card as JSON in its metadata. See docs/formats.md.
 
+mod card;
+mod migration;
+mod ranker;
+mod tensor;
+
 use std::collections::{BTreeMap, HashMap};
 
 use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Calibration, Card, migration,
-    tensor::{Tensor, Tensors},
-};
 use crate::{
-    kernels::{Level, Linear, Matrix, Precision, Quantized},
+    kernels::{Inputs, Level, Linear, Matrix, Precision, Quantized},
     text::{Dictionary, NORMALISER_VERSION},
     vocabulary::Vocabulary,
 };
+pub use card::{Behaviour, Bin, Calibration, Card, Epoch, Quality, Thresholds};
+pub use ranker::{Fit, Ranker, Signals};
+use tensor::{Tensor, Tensors};
 
 pub const FORMAT_VERSION: u32 = 2;
 /// Far above any trained weight, and low enough that no sum in a forward pass can overflow.
@@ -61,7 +65,9 @@ struct Envelope {
 pub struct ModelFile<'a> {
     pub card: Card,
     pub vocabulary: Vocabulary,
-    pub(super) checksum: String,
+    /// What a layer gets that could do with coarse inputs. Tests make it fine, to see what that costs.
+    pub coarse: Inputs,
+    pub(crate) checksum: String,
     tensors: Tensors<'a>,
 }
 
@@ -136,8 +142,8 @@ impl<'a> ModelFile<'a> {
             return Err(damaged("its contents do not match their checksum"));
         }
         let card: Card = serde_json::from_value(envelope.card).map_err(damaged)?;
-        let Calibration { tempering, least_cosine, slope, bias } = card.calibration;
-        if [card.unknown_length, 100.0 * tempering, least_cosine, slope, bias]
+        let Calibration { tempering, cosine_weight, least_cosine, slope, bias } = card.calibration;
+        if [card.unknown_length, 100.0 * tempering, cosine_weight, least_cosine, slope, bias]
             .iter()
             .any(|value| value.abs() > MAX_WEIGHT)
         {
@@ -149,7 +155,7 @@ impl<'a> ModelFile<'a> {
         let lines = String::from_utf8(find(&tensors, "vocabulary")?.bytes.to_vec());
         let mut vocabulary = Vocabulary::from_lines(card.unit, lines.map_err(damaged)?);
         vocabulary.dictionary = Dictionary::from_bytes(&find(&tensors, "dictionary")?.bytes);
-        Ok(Self { vocabulary, card, checksum: envelope.checksum, tensors })
+        Ok(Self { vocabulary, card, coarse: Inputs::Coarse, checksum: envelope.checksum, tensors })
     }
 
     /// The weights as floats again, to train on from. Plain vectors come as one row.
@@ -201,11 +207,12 @@ impl<'a> ModelFile<'a> {
         name: &str,
         inputs: usize,
         outputs: Option<usize>,
+        rounding: Inputs,
     ) -> Result<Linear, LoadError> {
         let weight = self.quantized(&format!("{name}.weight"))?;
         Self::check_layer(name, &weight, inputs, outputs)?;
         let bias = self.floats(&format!("{name}.bias"), weight.rows())?;
-        Ok(Linear::new(&weight, &bias, Level::new()))
+        Ok(Linear::new(&weight, &bias, rounding, Level::new()))
     }
 
     pub(crate) fn check_layer(

@@ -1,7 +1,7 @@
 //! Disjoint sets of numbers, by union-find.
 
 #[derive(Clone, Default)]
-pub(super) struct Sets {
+pub struct Sets {
     parents: Vec<u32>,
     /// Right for roots alone.
     sizes: Vec<u32>,

@@ -5,17 +5,16 @@ use std::{collections::HashMap, fs, path::Path};
 use anyhow::{Context, Result};
 use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize};
-use shared::{
-    kernels::Matrix,
-    model::{Epoch, Weights},
-};
+use shared::{kernels::Matrix, model::Epoch, model_file::Weights};
 
 use super::{
-    Inputs, Learner, Settings,
-    folder::CHECKPOINT_FILE,
+    Learner,
     leaves::{download, upload, variables},
 };
-use crate::files::output::save;
+use crate::{
+    files::{CHECKPOINT_FILE, output::save},
+    settings::{Inputs, Settings},
+};
 
 const KEY: &str = "asked-before-checkpoint";
 const SETS: [&str; 5] = ["learned", "average", "first_moment", "second_moment", "best"];

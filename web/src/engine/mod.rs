@@ -11,10 +11,18 @@ mod table;
 
 use std::sync::Arc;
 
-use shared::Model;
+use serde::{Deserialize, Serialize};
+use shared::{Model, collection::Order, scoring};
 use wasm_bindgen::prelude::*;
 
 use boundary::to_js;
+
+/// A part of a long job that any worker with the model can do.
+#[derive(Serialize, Deserialize)]
+enum Work<O = Order> {
+    Encode(O),
+    Score(Vec<[String; 2]>),
+}
 
 #[wasm_bindgen]
 pub struct Engine(Arc<Model>);
@@ -36,11 +44,17 @@ impl Engine {
         to_js(&answer(&self.0, first, second).map_err(JsError::from)?)
     }
 
-    /// The texts' codes, end to end, for another thread's `Encoding`.
-    pub fn encode(&self, texts: Vec<String>) -> Vec<i8> {
-        texts.iter().flat_map(|text| shared::collection::encode(&self.0, text)).collect()
+    /// Takes what a job's `nextOrder` gave, and gives what its `supply` takes.
+    pub fn fill(&self, order: JsValue) -> Result<JsValue, JsValue> {
+        match serde_wasm_bindgen::from_value::<Work>(order)? {
+            Work::Encode(order) => {
+                Ok(js_sys::Float32Array::from(&order.fill_and_pack(&self.0)[..]).into())
+            }
+            Work::Score(pairs) => {
+                let pairs =
+                    Vec::from_iter(pairs.iter().map(|pair| pair.each_ref().map(String::as_str)));
+                to_js(&scoring::answers(&self.0, &pairs).map_err(JsError::from)?)
+            }
+        }
     }
 }
-
-/// Trunk builds workers from binaries.
-fn main() {}

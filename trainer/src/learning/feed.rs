@@ -7,11 +7,11 @@ use anyhow::Result;
 use candle_core::Tensor;
 use rayon::prelude::*;
 
-use super::{
-    Settings,
-    objective::{Objective, Pass, Tally, finite_sum},
+use super::objective::{Objective, Pass, Tally, finite_sum};
+use crate::{
+    ops::{Engine, Staging, Uploaded},
+    settings::Settings,
 };
-use crate::ops::{Engine, Staging, Uploaded};
 
 const STRETCH_EXAMPLES: usize = 8_192;
 

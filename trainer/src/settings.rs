@@ -106,7 +106,7 @@ pub struct Settings {
         default_value_if("from", IsPresent, "6")
     )]
     pub epochs: usize,
-    /// Pairs in a step [article: 64; --from: 32]
+    /// Pairs in a step [on a GPU: 512; article: 64; --from: 32]
     #[arg(
         long,
         default_value = "128",
@@ -131,7 +131,7 @@ pub struct Settings {
         default_value_if("recipe", "article", "adadelta")
     )]
     pub optimiser: OptimiserName,
-    /// [default: 0.002 for AdamW, 3 for Adadelta; --from: 0.0007]
+    /// [default: 0.002 for AdamW, or 0.004 with a GPU's batch; 3 for Adadelta; --from: 0.0007]
     #[arg(long, default_value_if("from", IsPresent, "0.0007"))]
     pub learning_rate: Option<f32>,
     /// The embeddings' rate, as a multiple of the learning rate; 0 freezes them [article, --from: 0]
@@ -215,8 +215,12 @@ pub struct Settings {
     /// Pairs from --texts, for each real one [--open: 0.8]
     #[arg(long, default_value = "0.15", default_value_if("open", "true", "0.8"), help_heading = FULL)]
     pub text_pairs: f64,
-    /// How far the search cosine tempers the score's confidence; 0 turns it off
-    #[arg(long, default_value = "2", help_heading = FULL)]
+    /// Pairs of the teacher's texts, drawn at random so that they are not forgotten, for each real one [--open: 1; --from: 0]
+    #[arg(long, default_value = "0.15", default_value_if("open", "true", "1"), default_value_if("from", IsPresent, "0"), help_heading = FULL)]
+    #[serde(default)]
+    pub replayed: f64,
+    /// How far the search cosine corrects the score; 0 turns that off
+    #[arg(long, default_value = "1", help_heading = FULL)]
     pub tempering: f32,
     /// Score from the 15 features alone, as a baseline
     #[arg(long, help_heading = FULL)]
@@ -227,6 +231,15 @@ const ARTICLE: &str = "Settings of the article's recipe";
 const FULL: &str = "Settings of the full recipe";
 
 impl Settings {
+    /// A GPU's step is several hundred small launches, and each costs something however few pairs it serves.
+    /// AdamW's rate rises with the square root of the batch. The article's recipe stays as published.
+    pub fn enlarge_steps(&mut self) {
+        if self.recipe == RecipeName::Full && self.optimiser == OptimiserName::Adamw {
+            self.batch = 512;
+            self.learning_rate.get_or_insert(0.004);
+        }
+    }
+
     /// Fills in what depends on the machine or on other flags, so that what is saved is explicit.
     pub fn complete(&mut self) {
         if self.shards == 0 {
@@ -264,6 +277,7 @@ impl Settings {
             ("implied", self.implied, 0.0, 1.0),
             ("made-up", self.made_up, 0.0, 10.0),
             ("synonyms", self.synonyms, 0.0, 10.0),
+            ("replayed", self.replayed, 0.0, 10.0),
             ("written", self.written, 0.0, 10.0),
         ];
         for (flag, value, least, most) in limits {
@@ -271,5 +285,47 @@ impl Settings {
         }
         ensure!(self.width.is_multiple_of(2), "--width must be even");
         Ok(())
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        settings: Settings,
+    }
+
+    fn parse(flags: &[&str]) -> Flags {
+        Flags::parse_from(["asked-before"].iter().chain(flags))
+    }
+
+    pub fn inputs(flags: &[&str]) -> Inputs {
+        parse(flags).inputs
+    }
+
+    pub fn settings(flags: &[&str]) -> Settings {
+        let mut settings = parse(flags).settings;
+        settings.complete();
+        settings
+    }
+
+    #[test]
+    fn a_gpu_s_larger_steps_leave_a_typed_rate_and_the_article_s_recipe_alone() {
+        let on_gpu = |flags| {
+            let mut settings = parse(flags).settings;
+            settings.enlarge_steps();
+            settings.complete();
+            (settings.batch, settings.learning_rate.unwrap())
+        };
+        assert_eq!(on_gpu(&[]), (512, 0.004));
+        assert_eq!(on_gpu(&["--learning-rate", "0.001"]), (512, 0.001));
+        assert_eq!(on_gpu(&["--recipe", "article"]), (64, 3.0));
     }
 }
