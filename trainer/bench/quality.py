@@ -142,13 +142,14 @@ def pairs(product: Product, data: Path) -> None:
         labels = [pair[2] == "1" for pair in labelled]
         path = write_rows(product.folder / "pairs.csv", ["question1", "question2"], zip(firsts, seconds))
         scored, sparse = product.run("predict", path), tfidf(firsts + seconds, firsts + seconds)[0]
+        ours = [float(own["is_duplicate"]) for own in scored]
         scores = [
-            [float(own["probability"]) for own in scored],
+            ours,
             np.asarray(sparse[: len(firsts)].multiply(sparse[len(firsts) :]).sum(axis=1)).ravel(),
             (minilm(firsts) * minilm(seconds)).sum(axis=1),
         ]
         show(name, "AUC", *(roc_auc_score(labels, own) for own in scores), digits=3)
-        calls = [(own["verdict"] == "duplicate", label) for own, label in zip(scored, labels)]
+        calls = [(probability >= 0.5, label) for probability, label in zip(ours, labels)]
         show(name, "Duplicates called so", percent(call for call, label in calls if label))
         show(name, "Such calls that are right", percent([label for call, label in calls if call] or [False]))
 

@@ -199,6 +199,7 @@ impl Builder {
             cells: self.k_means.unwrap_or_else(|| KMeans::new(&self.vectors)).finish(),
             field_names: OnceLock::new(),
             ids: OnceLock::new(),
+            whitening: OnceLock::new(),
             hubness: vec![OnceLock::new(); self.entries.len()],
             model: self.model,
             questions: self.questions,

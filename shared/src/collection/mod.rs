@@ -40,7 +40,7 @@ pub use builder::Builder;
 pub use described::{Described, WithRow};
 use encodings::Encodings;
 pub use group::{Criterion, Decision, Group, Grouper, Member, Overlap, Pass, Report};
-use index::{Entries, Ids, Lexicon, Vectors};
+use index::{Entries, Ids, Lexicon, Vectors, Whitening};
 #[doc(hidden)]
 pub use order::Order;
 #[doc(hidden)]
@@ -74,6 +74,7 @@ pub struct Collection {
     /// These are made when first needed.
     field_names: OnceLock<Vec<String>>,
     ids: OnceLock<Ids>,
+    whitening: OnceLock<Whitening>,
     /// For each entry.
     hubness: Vec<OnceLock<f32>>,
 }
@@ -86,6 +87,10 @@ impl Collection {
     /// The first of an entry's rows, which all read the same.
     fn row_of(&self, entry: usize) -> Row<'_> {
         self.entries.row(&self.questions, entry)
+    }
+
+    fn whitening(&self) -> &Whitening {
+        self.whitening.get_or_init(|| Whitening::new(&self.vectors))
     }
 
     fn ranker(&self) -> &Ranker {

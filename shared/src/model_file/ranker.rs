@@ -12,6 +12,8 @@ pub struct Signals {
     /// The same after subtracting the collection's mean vector, so that what all entries share
     /// counts less.
     pub centred: f32,
+    /// The same after whitening, so that the ways in which entries commonly differ count less too.
+    pub whitened: f32,
     /// BM25 over the two questions' words and runs of three characters, as a share of the query's
     /// own score.
     pub spelling: f32,
@@ -40,17 +42,19 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub const COUNT: usize = 14;
+    pub const COUNT: usize = 15;
     /// Odds past about 400 to 1, either way, say no more.
     pub const MAX_PAIR: f32 = 6.0;
     pub const ZERO: Self = Self::from_array([0.0; Self::COUNT]);
 
     pub const fn from_array(values: [f32; Self::COUNT]) -> Self {
-        let [meaning, centred, spelling, words, body, coverage, keyword, rest @ ..] = values;
+        let [meaning, centred, whitened, spelling, words, body, coverage, keyword, rest @ ..] =
+            values;
         let [query_aligned, entry_aligned, elsewhere, hubness, crowding, size, pair] = rest;
         Self {
             meaning,
             centred,
+            whitened,
             spelling,
             words,
             body,
@@ -70,6 +74,7 @@ impl Signals {
         [
             self.meaning,
             self.centred,
+            self.whitened,
             self.spelling,
             self.words,
             self.body,
@@ -140,12 +145,13 @@ pub struct Ranker {
 
 impl Ranker {
     /// For a model that has none of its own, and where a new model's fits start. It is near the
-    /// fit for the last model of format 1.
+    /// fit for the last model of format 1, with most of the weight of `centred` moved to `whitened`.
     pub const DEFAULT: Self = Self {
         relevance: Fit {
             weights: Signals {
                 meaning: 2.2,
-                centred: 2.5,
+                centred: 0.5,
+                whitened: 3.0,
                 spelling: 0.3,
                 words: 2.7,
                 body: 5.5,

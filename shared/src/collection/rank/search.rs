@@ -71,6 +71,7 @@ impl Collection {
     /// Does the work that would otherwise slow the first search.
     pub fn prepare_search(&self) {
         self.ids();
+        self.whitening();
         self.lexicon.dictionary();
         self.cells.prepare(&self.vectors);
     }

@@ -3,6 +3,7 @@
 use super::{Prepared, Query};
 use crate::{
     collection::{Collection, shortlist::Shortlist},
+    kernels::dot,
     model::{Ranker, Signals},
     parallel,
 };
@@ -162,6 +163,7 @@ impl Collection {
 
         self.keep_best(&mut candidates, ranker, top + SPARE_ALIGNED);
         candidates.iter_mut().for_each(|own| prepared.align(own.entry, &mut own.signals));
+        self.add_whitened(&prepared, &mut candidates);
         self.add_hubness(&mut candidates);
         self.keep_best(&mut candidates, ranker, top.max(FEWEST_READ));
         Selection { prepared, ranker, candidates }
@@ -187,6 +189,14 @@ impl Collection {
             })
         });
         candidates.truncate(count);
+    }
+
+    fn add_whitened(&self, prepared: &Prepared, candidates: &mut [Candidate]) {
+        let whitening = self.whitening();
+        let query = whitening.apply(prepared.centred.clone());
+        for own in candidates {
+            own.signals.whitened = dot(&query, &whitening.apply(self.vectors.centred(own.entry)));
+        }
     }
 
     fn add_hubness(&self, candidates: &mut [Candidate]) {

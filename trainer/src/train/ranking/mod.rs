@@ -35,11 +35,13 @@ const DUPLICATE_LIMITS: Limits = Limits { least_percent: 50, misled: 0.0335 };
 const MERGE_LIMITS: Limits = Limits { least_percent: 80, misled: 0.04 };
 
 /// The signals whose weights each fit moves. No query here is a bare keyword, so the weights that find one stay.
+/// So does the pair head's in the order: it trained on texts like these, and would be trusted too much.
 const ORDER: Signals = Signals {
     coverage: 0.0,
     keyword: 0.0,
     crowding: 0.0,
     size: 0.0,
+    pair: 0.0,
     ..Signals::from_array([1.0; _])
 };
 const SUGGESTION: Signals = Signals { crowding: 1.0, size: 1.0, ..Signals::ZERO };
