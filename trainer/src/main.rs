@@ -7,6 +7,7 @@ mod commands;
 mod data;
 mod device;
 mod files;
+mod launch;
 mod learning;
 mod metrics;
 mod ops;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use candle_core::Tensor;
 
 use crate::{
-    ops::{Engine, check},
+    ops::{Engine, Gpu, check},
     unchecked::cuda,
 };
 
@@ -19,14 +19,15 @@ use crate::{
 const CHECK_LIMIT: Duration = Duration::from_secs(300);
 
 fn connect() -> Result<(Engine, String)> {
-    let (engine, name) = cuda::open().context("CUDA did not start; see that nvidia-smi works")?;
+    let (device, launcher, name) =
+        cuda::open().context("CUDA did not start; see that nvidia-smi works")?;
     // A driver that is older than the toolkit connects, and then refuses the first kernel that is
     // loaded: CUDA_ERROR_UNSUPPORTED_PTX_VERSION. This kernel is candle's, so ours are not to blame.
-    let doubled = || Tensor::new(&[1f32], engine.device())?.affine(2.0, 0.0)?.to_vec1::<f32>();
+    let doubled = || Tensor::new(&[1f32], &device)?.affine(2.0, 0.0)?.to_vec1::<f32>();
     doubled().context(
         "no CUDA kernel runs; the driver must be as new as the toolkit, so compare the CUDA version in nvidia-smi with nvcc --version",
     )?;
-    Ok((engine, name))
+    Ok((Engine::Kernels(Gpu { device, launcher }), name))
 }
 
 pub fn open() -> Result<Engine> {

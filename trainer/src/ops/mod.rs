@@ -17,8 +17,6 @@ mod tokens;
 use candle_core::{Device, Result, Tensor};
 
 pub use gpu::Gpu;
-#[cfg(feature = "cuda")]
-pub use gpu::{Argument, Launcher};
 pub use staging::{Floats, Staging, Uploaded, Wholes, to_matrix, to_tensor};
 pub use tokens::{Sequences, Tokens};
 

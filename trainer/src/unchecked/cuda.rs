@@ -10,22 +10,21 @@ use candle_core::{
     },
 };
 
-use crate::ops::{Argument, Engine, Gpu, Launcher};
+use crate::launch::{Argument, Launcher};
 
 /// `build.rs` makes this from `kernels.cu`.
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 
 struct Cuda(CudaDevice);
 
-/// The first GPU, and its name.
-pub fn open() -> Result<(Engine, String)> {
+/// The first GPU, what launches kernels on it, and its name.
+pub fn open() -> Result<(Device, Arc<dyn Launcher>, String)> {
     // candle's default is a stream for each thread, and a run moves between threads.
     let device = CudaDevice::new_with_stream(0)?;
     // SAFETY: events only order work between streams, and this device has one.
     unsafe { device.disable_event_tracking() };
     let name = device.cuda_stream().context().name().w()?;
-    let gpu = Gpu { device: Device::Cuda(device.clone()), launcher: Arc::new(Cuda(device)) };
-    Ok((Engine::Kernels(gpu), name))
+    Ok((Device::Cuda(device.clone()), Arc::new(Cuda(device)), name))
 }
 
 impl Cuda {

@@ -1,10 +1,6 @@
 //! The ops as launches of `kernels.cu`, with cuBLAS, through candle, for the large products.
 //!
 //! None of this needs CUDA to compile, so the tests run it on an emulator.
-#![cfg_attr(
-    not(any(test, feature = "cuda")),
-    expect(dead_code, reason = "only a CUDA build launches")
-)]
 
 /// Runs a kernel: `launch!(gpu, "name", (blocks, threads); arguments)`.
 macro_rules! launch {
@@ -23,37 +19,10 @@ use std::sync::Arc;
 
 use candle_core::{DType, Device, Result, Shape, Tensor, bail};
 
+use crate::launch::{Argument, Launcher};
+
 /// `THREADS` in `kernels.cu`.
 const THREADS: usize = 128;
-
-pub enum Argument<'a> {
-    Tensor(&'a Tensor),
-    Whole(u32),
-    Float(f32),
-}
-
-impl<'a> From<&'a Tensor> for Argument<'a> {
-    fn from(tensor: &'a Tensor) -> Self {
-        Self::Tensor(tensor)
-    }
-}
-
-impl From<usize> for Argument<'_> {
-    fn from(number: usize) -> Self {
-        Self::Whole(number as u32)
-    }
-}
-
-impl From<f32> for Argument<'_> {
-    fn from(number: f32) -> Self {
-        Self::Float(number)
-    }
-}
-
-pub trait Launcher: Send + Sync {
-    /// The kernel writes to its output tensors in place.
-    fn launch(&self, name: &str, blocks: u32, threads: u32, arguments: &[Argument]) -> Result<()>;
-}
 
 #[derive(Clone)]
 pub struct Gpu {
