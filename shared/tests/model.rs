@@ -36,8 +36,11 @@ fn a_bad_file_says_what_is_wrong_with_it() {
         load_error(&with_header_edit("asked-before", "someone-else")),
         LoadError::Foreign
     ));
-    for part in ["format", "normaliser"] {
-        let newer = with_header_edit(&format!(r#"{part}\":2"#), &format!(r#"{part}\":9"#));
+    for (part, version) in [
+        ("format", shared::model_file::FORMAT_VERSION),
+        ("normaliser", shared::text::NORMALISER_VERSION),
+    ] {
+        let newer = with_header_edit(&format!(r#"{part}\":{version}"#), &format!(r#"{part}\":9"#));
         assert!(
             load_error(&newer).to_string().contains(&format!("newer release ({part} version 9"))
         );
